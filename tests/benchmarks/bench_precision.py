@@ -1,7 +1,6 @@
 """The precision mode beside the paper's method, on fresh simulated studies and on HeartSteps."""
 
 import os
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -59,7 +58,6 @@ def main(rng):
     if not path.exists():
         print("\nHeartSteps was left out: WORKBOOK_DATA has no heartsteps/sent.csv.")
         return
-    sys.path.append(str(Path(__file__).parents[1]))
     from heartsteps import read_heartsteps
 
     heading(

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", NUMBA_NUM_THREADS="1", TQDM_DISABLE="1")
+sys.path.append(str(Path(__file__).parents[1]))  # What the benchmarks share with the tests.
 
 if __name__ == "__main__":
     import numpy as np
