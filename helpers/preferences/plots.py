@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -46,7 +47,7 @@ def plot_gaze(
 
 
 def plot_profiles(profiles: pd.DataFrame, users: Sequence[Any] | None = None, ax: Axes | None = None) -> Axes:
-    """Draw some users' preferences, by default the first three's. The average person is at 100.
+    """Draw some users' preferences, by default the first three's, as stems from the average person's 100.
 
     >>> plot_profiles(pd.DataFrame({"art": [150, 50], "food": [80, 120]})).get_ylabel()
     'Preference (average = 100)'
@@ -55,7 +56,13 @@ def plot_profiles(profiles: pd.DataFrame, users: Sequence[Any] | None = None, ax
     chosen = list(profiles.index[:3] if users is None else users)
     if unknown := [user for user in chosen if user not in profiles.index]:
         raise DataError(f"There is no profile for {listing(unknown)}.")
-    sns.lineplot(profiles.loc[chosen].T.rename(index=str, columns=str), markers=True, sort=False, ax=ax)
+    places = np.arange(profiles.shape[1])
+    for n, user in enumerate(chosen):
+        beside = places + 0.6 * (n - (len(chosen) - 1) / 2) / len(chosen)
+        ax.vlines(beside, 100, profiles.loc[user], color=f"C{n}")
+        ax.plot(beside, profiles.loc[user], "os^Dv"[n % 5], color=f"C{n}", label=str(user))
+    ax.set_xticks(places, profiles.columns.map(str))
+    ax.grid(False, axis="x")
     ax.axhline(100, color="0.6", linewidth=1, zorder=1)
     ax.set(xlabel="Category", ylabel="Preference (average = 100)")
     return legend_above(ax, 3)

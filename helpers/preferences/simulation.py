@@ -34,6 +34,7 @@ PATTERNS = {
 }
 PATTERN_TASTE = np.array([[-0.4, 0.8, -0.6, 0.2], [0.8, -0.6, -0.4, 0.2], [-0.4, -0.2, 1.0, -0.4]])
 PHONE_TASTE = np.array([0.2, -0.3, -0.4, 0.5])
+FILMS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,7 @@ class Study:
 
     `pages` maps pages to topics, and `shared` maps topics and adverts to the four shared categories.
     `truth` has each user's `pattern`, and their true `taste` for each item on each device.
+    `films` holds everyone's ratings of 60 films, which belong to no category.
     """
 
     gaze: pd.DataFrame
@@ -53,6 +55,7 @@ class Study:
     hourly: pd.DataFrame
     ratings: pd.DataFrame
     truth: pd.DataFrame
+    films: pd.DataFrame
 
 
 def simulate_study(
@@ -66,6 +69,7 @@ def simulate_study(
     """Simulate people who watch six 15-second adverts on two devices, like pages, wear a watch and rate.
 
     Gaze, likes and ratings are separate noisy signs of the same tastes. One person in ten has no likes.
+    A film appeals to its own mixture of the four tastes on the TV, and of two that nothing else shows.
     Without `device_effect`, both devices have the same tastes and attention. Without `life_effect`,
     life patterns still exist, but say nothing about taste. It takes up to 10,000 users.
 
@@ -95,6 +99,8 @@ def simulate_study(
         *_watch(names, np.array(list(PATTERNS.values()))[pattern], days, rng),
         cells.assign(rating=stated.round().clip(1, 7).ravel()),
         cells.assign(taste=taste.round(2).ravel(), pattern=np.array(list(PATTERNS))[pattern].repeat(8)),
+        # A stream of their own, so that the films move no later draw from the caller's generator.
+        _films(names, taste[:, 0], rng.spawn(1)[0]),
     )
 
 
@@ -162,3 +168,13 @@ def _watch(names: pd.Index, typical: Any, days: int, rng: Any) -> tuple[pd.DataF
     steps = np.nan_to_num(1300 * (worn * distance)[..., None] * busy / busy.sum(axis=2, keepdims=True))
     hourly = _grid(user=names, time=pd.date_range("2025-03-03", periods=24 * days, freq="h"))
     return daily, hourly.assign(steps=steps.round().ravel())
+
+
+def _films(names: pd.Index, taste: Any, rng: Any) -> pd.DataFrame:
+    """Ratings from a film's quality, the rater's generosity, how well the two suit each other, and noise."""
+    tastes = np.hstack([taste, rng.normal(size=(len(names), 2))])
+    suits = tastes @ rng.normal(0, 0.4, (tastes.shape[1], FILMS))
+    leans = rng.normal(0, 0.5, FILMS) + rng.normal(0, 0.3, (len(names), 1))
+    stated = 4 + leans + suits + rng.normal(0, 0.6, suits.shape)
+    cells = _grid(user=names, item=[f"film{n:02}" for n in range(1, FILMS + 1)])
+    return cells.assign(rating=stated.round().clip(1, 7).ravel())
