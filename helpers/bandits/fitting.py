@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import add
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,10 +13,11 @@ from ..errors import DataError, check_one_of, check_share
 from ..progress import progress
 from .engine import score
 from .games import Games, pack
-from .intervals import profile_intervals
+from .intervals import Profile
 from .model import Array, Bounds, Model
+from .newton import Points
 from .pooling import pool
-from .problem import Prior, Problem
+from .problem import LEVEL, Prior, Problem
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,8 +38,8 @@ class Fit:
         `aic`, `bic`, the answered `trials`, the `missed` ones, and `flags`. Flags name each
         parameter that is "at bound" or "not identified", and say if the search has "not
         converged". A sound fit has none. Read them as ``table["flags"]``. "Not identified"
-        means that a 95% interval from the curvature is wider than the bounds or, with partial
-        pooling, that the person's trials narrow the population's spread by under a tenth.
+        means that the parameter's 95% interval, as `intervals` gives it, covers more than nine
+        tenths of its bounds. A prior that rules out part of the bounds narrows them.
     population
         With partial pooling, the median and middle 95% of each parameter in the population.
     """
@@ -54,11 +57,11 @@ class Fit:
         """The estimates alone, ready for `simulate` or `log_likelihood`."""
         return self.table[list(self.model.parameters)]
 
-    def intervals(self, level: float = 0.95) -> pd.DataFrame:
+    def intervals(self, level: float = LEVEL) -> pd.DataFrame:
         """A row for each participant and free parameter: its `estimate`, `low` and `high`.
 
         These are profile-likelihood intervals; with a prior, the profile includes it.
-        With partial pooling they are the middle of each person's posterior.
+        With partial pooling they are the middle of each person's posterior. Each holds its estimate.
         """
         ends = self._interval(check_share("level", level))
         ends = np.broadcast_to(ends, (len(self.table), len(self.free), 2)).reshape(-1, 2)
@@ -137,18 +140,24 @@ def fit_games(
         raise DataError("Every trial was missed, so there is nothing to fit.")
     if pooling == "partial" and problem.names:
         pooled = pool(problem, who)
-        theta, vague, converged = pooled.estimates, pooled.vague, pooled.converged
+        theta, converged = problem.with_fixed(pooled.means.T), pooled.converged
         population, ends = pooled.population, pooled.interval
+        vague = problem.wide(ends(LEVEL))
         log_likelihood = score(model, games, who, theta[:, None])[0]
     else:
         fitted = np.flatnonzero(problem.games.answered)
-        peak, value, vague, converged = _peaks(problem, fitted, hints)
+        groups = _search(problem, fitted, hints)
+        profiles = [Profile(problem, *group) for group in groups]
+        vague = np.concatenate([profile.wide() for profile in profiles])
+        best = reduce(add, (found.best() for _, found in groups))
+        peak, value, converged = problem.from_unit(best.at.T), best.value, best.converged
         theta, log_likelihood = np.broadcast_to(peak, (len(peak), len(who))), value - problem.log_prior(peak)
         if pooling == "complete":
             log_likelihood = score(model, games, who, theta[:, None])[0]
 
         def ends(level: float) -> Array:
-            return profile_intervals(problem, fitted, peak, value, level)
+            asked = profiles if level == LEVEL else [Profile(problem, *group, level) for group in groups]
+            return np.concatenate([profile.ends() for profile in progress(asked, "Profiling")])
 
     def interval(level: float) -> Array:
         everyone = np.full((len(answered), len(problem.names), 2), np.nan)
@@ -168,17 +177,17 @@ def fit_games(
     return Fit(model, pooling, trials, table, population, problem.names, interval)
 
 
-def _peaks(problem: Problem, who: Array, hints: Array | None) -> tuple[Array, Array, Array, Array]:
-    """Each person's best parameters, the value there, what is not identified, and convergence."""
+def _search(problem: Problem, who: Array, hints: Array | None) -> list[tuple[Array, Points]]:
+    """Groups of people, each with the hills found for them."""
     found = []
     for some in progress(
         np.array_split(who, -(-len(who) // PEOPLE_AT_ONCE)), f"Fitting {problem.model.__name__}"
     ):
         given = np.empty((len(problem.box), 0, len(some))) if hints is None else hints[:, :, some]
-        best = problem.search.maximize(problem.objective(some), len(some), problem.to_unit(given))
-        found.append((best.at, best.value, problem.unidentified(best), best.converged))
-    at, value, vague, converged = map(np.concatenate, zip(*found, strict=True))
-    return problem.from_unit(at.T), value, vague, converged
+        found.append(
+            (some, problem.search.maximize(problem.objective(some), len(some), problem.to_unit(given)))
+        )
+    return found
 
 
 def _flags(problem: Problem, theta: Array, vague: Array, converged: Array) -> list[str]:

@@ -88,14 +88,14 @@ def measure(objective: Objective, problem: Array, at: Array, dtype: Any = np.flo
     return Points(problem, at.copy(), value, slope, curvature, np.zeros(n, bool), at.copy())
 
 
-def _step(points: Points, reach: Array) -> tuple[Array, Array]:
+def _step(points: Points, reach: Array, low: Array, high: Array) -> tuple[Array, Array]:
     """A step that stays in the box and within `reach` along each axis of curvature, and its promised rise.
 
     Where the surface bends upward, Newton's step would go downhill, so the bend's size alone is used.
     """
     at, slope, curvature = points.at, points.slope, points.curvature
     k = at.shape[1]
-    held = ((at <= 0) & (slope <= 0)) | ((at >= 1) & (slope >= 0))
+    held = ((at <= low) & (slope <= 0)) | ((at >= high) & (slope >= 0))
     step = np.zeros_like(at)
     for _ in range(k):
         # Solve for the free coordinates, given the moves of those that are held at a wall.
@@ -105,7 +105,7 @@ def _step(points: Points, reach: Array) -> tuple[Array, Array]:
         along = np.einsum("nij,ni->nj", axes, pull)
         along /= np.maximum(np.abs(bend), np.abs(along) / reach[:, None]) + 1e-7
         step += np.where(held, 0, np.einsum("nij,nj->ni", axes, along))
-        inside = np.clip(at + step, 0, 1) - at
+        inside = np.clip(at + step, low, high) - at
         crossed = np.abs(inside - step) > 1e-12
         if not crossed.any():
             break
@@ -113,26 +113,36 @@ def _step(points: Points, reach: Array) -> tuple[Array, Array]:
         share = np.where(crossed, inside / np.where(crossed, step, 1), 2)
         held |= crossed & (share == share.min(axis=1, keepdims=True))
         step = inside
-    step = np.clip(at + step, 0, 1) - at
+    step = np.clip(at + step, low, high) - at
     return step, np.einsum("ni,ni->n", step, slope - np.einsum("nij,nj->ni", curvature, step) / 2)
 
 
 def climb(
-    objective: Objective, problem: Array, starts: Array, dtype: Any = np.float64, record: Points | None = None
+    objective: Objective,
+    problem: Array,
+    starts: Array,
+    dtype: Any = np.float64,
+    record: Points | None = None,
+    box: Array | None = None,
+    floor: Array | None = None,
 ) -> Points:
     """Climb from every start, all in step.
 
     A climb ends when it converges, joins its problem's leader or cannot catch it.
-    `record` holds a point for each problem that also counts as a leader.
+    `record` holds a point for each problem that also counts as a leader, and `floor` a value below
+    which its climbs are of no use. `box` narrows the unit box: (low, high) x problems x k.
     """
     points = measure(objective, problem, starts, dtype)
     reach = np.full(len(problem), FIRST_REACH)
+    low, high = (np.zeros_like(starts), np.ones_like(starts)) if box is None else box[:, problem]
     rows = np.flatnonzero(np.isfinite(points.value))
     for _ in range(MAX_STEPS):
-        step, promise = _step(points[rows], reach[rows])
-        points.aim[rows] = np.clip(points.at[rows] + step, 0, 1).round(14)
+        step, promise = _step(points[rows], reach[rows], low[rows], high[rows])
+        points.aim[rows] = np.clip((points.at[rows] + step).round(14), low[rows], high[rows])
         points.converged[rows] = np.abs(promise) < TOLERANCE[dtype]
         go = ~points.converged[rows]
+        if floor is not None:
+            go &= floor[problem[rows]] - points.value[rows] <= 4 * np.abs(promise) + 0.5
         for leader in [points[points.leaders()[rows]], *([record[problem[rows]]] if record else [])]:
             behind = leader.value - points.value[rows]
             go &= (behind <= 0) | (np.abs(points.aim[rows] - leader.aim) >= JOINED).any(axis=1)

@@ -31,19 +31,18 @@ EDGE = 2.05  # The first search keeps z within this, just inside the bounds.
 class Pooled:
     """Each person's posterior, as `points` (people x points x free parameters) with `weights`."""
 
-    estimates: Array
+    means: Array
     points: Array
     weights: Array
-    vague: Array
     population: pd.DataFrame
     converged: Array
 
     def interval(self, level: float) -> Array:
-        """People x free parameters x (low, high): the middle of each posterior."""
+        """People x free parameters x (low, high): the middle of each posterior, stretched to its mean."""
         weights = np.broadcast_to(self.weights[:, :, None], self.points.shape)
         shares = [(1 - level) / 2, (1 + level) / 2]
-        ends = np.quantile(self.points, shares, axis=1, weights=weights, method="inverted_cdf")
-        return np.moveaxis(ends, 0, -1)
+        low, high = np.quantile(self.points, shares, axis=1, weights=weights, method="inverted_cdf")
+        return np.stack([np.minimum(low, self.means), np.maximum(high, self.means)], axis=-1)
 
 
 def pool(problem: Problem, who: Array) -> Pooled:
@@ -70,10 +69,9 @@ def pool(problem: Problem, who: Array) -> Pooled:
     sd = np.sqrt(np.diag(covariance))
     population = _natural(problem, mean + np.outer(ndtri([0.5, 0.025, 0.975]), sd)).T
     return Pooled(
-        estimates=problem.with_fixed(np.einsum("ps,psk->kp", weights, points)),
+        means=np.einsum("ps,psk->pk", weights, points).clip(problem.low, problem.high),
         points=points,
         weights=weights,
-        vague=np.sqrt(np.einsum("pkk->pk", posterior)) > 0.9 * sd,
         population=pd.DataFrame(
             population, pd.Index(problem.names, name="parameter"), ["median", "low", "high"]
         ),

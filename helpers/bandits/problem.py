@@ -9,12 +9,15 @@ from ..errors import DataError
 from .engine import learning_parameters, score
 from .games import Games
 from .model import Array, Bounds, Model, SoftmaxModel
-from .newton import Objective, Points
+from .newton import Objective
 from .parameters import check_names, limits
 from .search import Search
 from .verification import verify
 
 Prior = Mapping[str, Any]
+
+# A parameter is not identified when its interval at LEVEL covers more than WIDE of its bounds.
+LEVEL, WIDE = 0.95, 0.9
 
 
 class Problem:
@@ -74,17 +77,9 @@ class Problem:
 
         return value
 
-    def unidentified(self, best: Points) -> Array:
-        """People x free parameters: whether a 95% interval from the curvature outspans the bounds."""
-        x = self.origin + self.span * best.at
-        stretch = self.scale * self.span * np.cosh(x) / (self.high - self.low)
-        eye = np.eye(len(self.free))
-        bend = best.curvature + eye * (best.slope * self.span * np.tanh(x))[:, None]
-        # Against a wall, a steep slope pins a parameter down as well as a sharp peak would.
-        bend = (bend + eye * best.slope[:, None] ** 2) / stretch[:, None] / stretch[:, :, None]
-        sharpness, axes = np.linalg.eigh(bend)
-        variance = (axes**2 / np.maximum(np.abs(sharpness), 1e-3)[:, None]).sum(axis=2)
-        return np.asarray(2 * 1.96 * np.sqrt(variance) > 1)
+    def wide(self, ends: Array) -> Array:
+        """Whether intervals, people x free parameters x (low, high), leave a parameter unidentified."""
+        return np.asarray(ends[..., 1] - ends[..., 0] > WIDE * (self.high - self.low))
 
 
 def _within_support(name: str, prior: Any, low: float, high: float) -> tuple[float, float]:

@@ -28,10 +28,6 @@ class Search:
     logarithmic: Array  # by coordinate: whether its scale is stretched near 0
     dtype: Any  # float32 explores three times as fast, but only a softmax is safe in it
 
-    def without(self, coordinate: int) -> "Search":
-        """The same search with one coordinate left out."""
-        return Search(np.delete(self.learns, coordinate), np.delete(self.logarithmic, coordinate), self.dtype)
-
     def explore(self, objective: Objective, n: int, hints: Array, starts: int) -> Points:
         """Climbs from the best screened points, and from the best of `hints` (k x hints x n)."""
         k, each = len(self.learns), np.arange(n)
@@ -46,13 +42,14 @@ class Search:
         return climb(objective, problem, at, self.dtype)
 
     def maximize(self, objective: Objective, n: int, hints: Array) -> Points:
-        """The highest point found for each of `n` problems."""
+        """The tops of the hills found for `n` problems, with the highest of each polished."""
         k, each = len(self.learns), np.arange(n)
         if not k:
             return climb(objective, each, np.empty((n, 0)))
         found = self.explore(objective, n, hints, starts=min(k + 2, 8))
         if k > 2 and 0 < self.learns.sum() < k:
             found += self._look_again(objective, found.best())
+        hills = found
         if self.dtype != np.float64:
             lead = found[found.leaders()]
             rival = (found.value > lead.value - 0.005) & (np.abs(found.at - lead.at).max(axis=1) > 0.1)
@@ -64,7 +61,25 @@ class Search:
         values = _finite(objective(each, last))
         better = values.max(axis=0) > best.value
         at = np.where(better[:, None], last[:, values.argmax(axis=0), each].T, best.at)
-        return replace(best, at=at, value=np.maximum(best.value, values.max(axis=0)))
+        best = replace(best, at=at, value=np.maximum(best.value, values.max(axis=0)))
+        return best + hills[hills.value < best.value[hills.problem]]
+
+    def within(self, objective: Objective, box: Array, held: Array, hints: Array, floor: Array) -> Points:
+        """The best point of each problem in its `box`, which narrows the coordinate `held`.
+
+        It starts from `hints` (k x hints x n), and from the first with each other coordinate moved.
+        """
+        k, each = len(self.learns), np.arange(len(held))
+        rungs = self._spread(np.tile(np.linspace(0, 1, 6), (k, 1)))
+        lines = np.tile(hints[:, None, :1], (1, k - 1, rungs.shape[1], 1))
+        for line in range(k - 1):
+            other = (held + 1 + line) % k
+            lines[other, line, :, each] = rungs[other]
+        points = np.concatenate([hints, lines.reshape(k, -1, len(each))], axis=1)
+        points = np.clip(points, *box.swapaxes(1, 2)[:, :, None])
+        values = _finite(objective(each, points.astype(self.dtype)))
+        problem, at = _best_apart(points, values, min(k, 2), values.max(axis=0) - 10)
+        return climb(objective, problem, at, self.dtype, box=box, floor=floor).best()
 
     def _spread(self, points: Array) -> Array:
         return np.where(self.logarithmic[:, None], points**0.65, points)
