@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .errors import DataError
+
 PIECE = 32_768
 
 
@@ -30,7 +32,13 @@ def factorized(column: pd.Series) -> tuple[NDArray[Any], list[Any]]:
     places: dict[Any, int] = {}
     pieces = [np.zeros(0, np.int8)]
     for start in range(0, len(cells), PIECE):
-        codes, found = pd.factorize(cells[start : start + PIECE], size_hint=256)
+        try:
+            codes, found = pd.factorize(cells[start : start + PIECE], size_hint=256)
+        except TypeError as error:
+            raise DataError(
+                f"The column {column.name!r} has a cell that holds several values, such as a list or a "
+                "dictionary. Give each value a column of its own."
+            ) from error
         place = [places.setdefault(cell, len(places)) for cell in found.tolist()]
         pieces.append(np.array([*place, -1], np.min_scalar_type(-len(places) - 1)).take(codes))
     return np.concatenate(pieces), list(places)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,11 @@ from numpy.typing import NDArray
 
 from .arrays import factorized
 from .errors import DataError, listing
+from .names import Aliases, ask_about, case_twins, caseless, near_pairs, renamed
 
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "."})
 TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
-PEOPLE = (
-    "(participant|subj(ect)?|sub|user|player|person|viewer|worker|respondent|prolificp?|p)?(id|nr|number)?"
-)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 SHORT = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # Either grouped, or with three decimals.
 DECIMAL = re.compile(r"[-+]?\d+([.,])\d+")
@@ -46,17 +45,39 @@ def plain_value(cell: Any) -> float | str | None:
 
 @dataclass(frozen=True)
 class Table:
-    """A table's `name`, its cells, and the column that plays each role."""
+    """A table's `name`, its cells, and the column that plays each role.
+
+    The user has said that no column plays the `declined` roles. `point_is_decimal` holds for
+    files in which a point does not mark thousands, unless their other numbers show that it does.
+    """
 
     name: str
     frame: pd.DataFrame
     columns: dict[str, Any]
+    declined: Collection[str] = ()
+    aliases: Aliases = field(default_factory=dict)
+    point_is_decimal: bool = False
 
     def __contains__(self, role: str) -> bool:
         return role in self.columns
 
     def __getitem__(self, role: str) -> pd.Series:
         return self.frame[self.columns[role]]
+
+    def lacks(self, role: str) -> bool:
+        """Whether no column plays `role`, and the user has not said so."""
+        return role not in self and role not in self.declined
+
+    def rows(self, which: Any) -> "Table":
+        """The same table with only some of its rows."""
+        return replace(self, frame=self.frame[which])
+
+    def spare(self) -> Iterator[tuple[Any, NDArray[Any], list[Any]]]:
+        """Each column of single values that plays no role: its name, a code for each row, and the cells."""
+        for name, column in self.frame.items():
+            if name not in self.columns.values():
+                with suppress(DataError):
+                    yield name, *factorized(column)
 
     def refuse(self, role: str, bad: NDArray[np.bool_], problem: str) -> None:
         """If any row is `bad`, raise an error that names the column, the rows and their values."""
@@ -70,10 +91,10 @@ class Table:
         """The table, less the rows in which every cell is blank."""
         empty = np.ones(len(self.frame), bool)
         for _, column in sorted(self.frame.items(), key=lambda pair: pair[1].dtype.kind not in "biuf"):
-            empty &= _blank(column)
+            empty &= blank(column)
             if not empty.any():
                 return self
-        return replace(self, frame=self.frame[~empty])
+        return self.rows(~empty)
 
     def without_total(self) -> "Table":
         """The table, less a last row that a spreadsheet labels as its total."""
@@ -111,9 +132,10 @@ class Table:
         found = [GROUPED.fullmatch(cell.strip()) if isinstance(cell, str) else None for cell in cells]
         if not (marks := {match[1] for match in found if match}):
             return cells
-        texts = (str(cell).strip() for other in self.columns for cell in self[other].unique()[:5000])
+        sample = [cell for other in self.columns for cell in self[other].head(5000).unique()]
+        texts = (str(cell).strip() for cell in [*sample, *cells])
         decimal = {m[1] for text in texts if (m := DECIMAL.fullmatch(text)) and not SHORT.fullmatch(text)}
-        hundreds = any(re.fullmatch(r"\d{3}", str(cell).strip()) for cell in cells)
+        hundreds = not self.point_is_decimal and any(re.fullmatch(r"\d{3}", str(c).strip()) for c in cells)
         if not decimal and ("," in marks or ("." in marks and hundreds)):
             doubtful = np.array([bool(m and SHORT.fullmatch(m[0])) for m in found] + [False])[codes]
             self.refuse(role, doubtful, "this may mark thousands or decimals. Save numbers without grouping.")
@@ -123,57 +145,60 @@ class Table:
             for m, cell in zip(found, cells, strict=True)
         ]
 
-    def labels(self, role: str) -> tuple[NDArray[np.intp], pd.Index]:
+    def labels(self, role: str, few: bool = False) -> tuple[NDArray[np.intp], pd.Index]:
         """A code for each row, and the names they stand for in the order met. None may be empty.
 
-        Names that differ only in letter case are one, under the commonest spelling.
+        Names that differ only in letter case are one, under the commonest spelling, unless case may
+        matter. A rare name that is near a common one is asked about; among `few` names, any near one is.
         """
-        codes, names = pd.factorize(self[role])
-        self.refuse(role, codes < 0, "empty. Every row needs a value here.")
-        if not pd.api.types.is_numeric_dtype(names):
-            tidy = [unicodedata.normalize("NFC", n.strip()) if isinstance(n, str) else n for n in names]
-            spelt = [
-                unicodedata.normalize("NFKC", n).casefold().rstrip(".") if isinstance(n, str) else n
-                for n in tidy
-            ]
-            merged, distinct = pd.factorize(pd.Index(spelt, tupleize_cols=False))
-            commonest = np.arange(len(tidy))
-            if len(distinct) < len(tidy):
-                commonest = pd.Series(np.bincount(codes)).groupby(merged).idxmax().to_numpy()
-                codes = merged[codes]
-            names = pd.Index([tidy[place] for place in commonest], tupleize_cols=False)
-            self.refuse(role, np.asarray(names == "")[codes], "empty. Every row needs a value here.")
-            if all(re.fullmatch(r"(0|[1-9][0-9]{0,14})(\.0)?", str(name)) for name in names):
-                merged, names = pd.factorize(names.astype(float).astype(int))  # "007" stays text.
-                codes = merged[codes]
-        return codes, pd.Index(names, name=role)
+        codes, cells = factorized(self[role])
+        names = [unicodedata.normalize("NFC", c.strip()) if isinstance(c, str) else c for c in cells]
+        empty = np.array([*(name == "" for name in names), True])[codes]
+        self.refuse(role, empty, "empty. Every row needs a value here.")
+        names = renamed(names, self.aliases)
+        if self.aliases or any(isinstance(name, str) for name in names):
+            merged, names = self._merged(role, names, np.bincount(codes), few)
+            codes = merged[codes]
+        return codes.astype(np.intp), pd.Index(names, name=role, tupleize_cols=False)
 
-    def named(self, role: str) -> pd.Index:
+    def _merged(self, role: str, names: list[Any], rows: NDArray[Any], few: bool) -> tuple[Any, list[Any]]:
+        """Each spelling's place among the names that are meant, and those names."""
+        if all(re.fullmatch(r"(0|[1-9][0-9]{0,14})(\.0)?", str(name)) for name in names):  # "007" stays text.
+            merged, numbers = pd.factorize(np.array(names, float).astype(int))
+            return merged, numbers.tolist()
+        twins = case_twins(names)
+        apart = {name for group in twins for name in group}
+        merged = pd.factorize(pd.Index([name if name in apart else caseless(name) for name in names]))[0]
+        if merged.max() + 1 < len(names):
+            names = [names[place] for place in pd.Series(rows).groupby(merged).idxmax()]
+        if self.aliases != {}:
+            count = dict(zip(names, np.bincount(merged, rows), strict=True))
+            usual = np.median(list(count.values())) if len(names) > 2 else np.inf
+            near = near_pairs([name for name in names if few or 5 * count[name] <= usual], names)
+            slips = [
+                (a, b) for a, b in near if 5 * count[a] <= count[b] or (few and (count[a], a) < (count[b], b))
+            ]
+            pairs = [(name, group[0]) for group in twins for name in group[1:]] + slips
+            ask_about(f"{self.name}, column {self.columns[role]!r}", pairs, self.aliases)
+        return merged, names
+
+    def named(self, role: str, few: bool = False) -> pd.Index:
         """A column of names, tidied as by `labels`."""
-        codes, names = self.labels(role)
+        codes, names = self.labels(role, few)
         return names.take(codes)
 
-    def refuse_unnamed(self, role: str, names: str) -> None:
-        """If no column plays `role`, refuse one whose name matches `names` and whose values repeat."""
-        for name, column in () if role in self else self.frame.items():
-            suspect = name not in self.columns.values() and re.fullmatch(names, plain_name(name) or "-")
-            if suspect and 1 < column.nunique() < len(column):
-                raise DataError(
-                    f"{self.name} has a column {name!r}, which seems to be the {role}. Tell the reader "
-                    f"with `{role}={name!r}`. If it is not, rename the column."
-                )
-
     def others(self, taken: Collection[str]) -> pd.DataFrame:
-        """The columns that play no role and whose names are free, as numbers where all cells are."""
-        used = {*self.columns.values(), *taken}
-        rest = self.frame.loc[:, [name not in used for name in self.frame.columns]]
+        """The columns that play no role, as numbers where all cells are. A `taken` name gains a "_"."""
+        rest = self.frame.loc[:, [name not in self.columns.values() for name in self.frame.columns]]
+        rest = rest.rename(columns={name: f"{name}_" for name in taken})
         return rest.apply(_numbers_if_all) if rest.shape[1] else rest
 
 
-def _blank(column: pd.Series) -> NDArray[np.bool_]:
+def blank(column: pd.Series) -> NDArray[np.bool_]:
+    """Which cells hold nothing, or only spaces."""
     if column.dtype.kind in "biufM":
         return column.isna().to_numpy()
-    codes, cells = factorized(column)
+    codes, cells = factorized(column.astype(str).where(column.notna()) if column.dtype == object else column)
     return np.array([*(not str(cell).strip() for cell in cells), True])[codes]
 
 

@@ -6,20 +6,25 @@ import warnings
 import zipfile
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-from .columns import Table, plain_name
+from .columns import Table, blank, plain_name
 from .errors import DataError, check_one_of, listing, suggestion
+from .names import Aliases
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+Column: TypeAlias = str | Literal[False] | None
+"""A column's name. None looks for the keyword's own name, and False says that there is no such column."""
 
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 20_000_000
 HEADER_WITHIN = 50
+GROUPS = ("participant", "user", "stimulus", "device")
 SEPARATORS = ",;\t|"
 
 
@@ -58,12 +63,13 @@ def read_table(
     """
     wanted = {**(optional or {}), **required}
     if isinstance(source, pd.DataFrame):
-        name, frame = "The table", source
+        name, frame, point = "The table", source, False
         if indexed := [n for n in frame.index.names if n in wanted.values() and n not in frame]:
             frame = frame.reset_index(indexed)
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        name, frame = path.name, _read_file(path, set(map(plain_name, wanted.values())), encoding, sheet)
+        name = path.name
+        frame, point = _read_file(path, set(map(plain_name, wanted.values())), encoding, sheet)
     else:
         raise DataError(f"Give a file's path or a DataFrame, not a {type(source).__name__}.")
     if len(frame) > MAX_ROWS:
@@ -83,7 +89,7 @@ def read_table(
                 f"{name} has no column {column!r}. Its columns are {listing(frame.columns, 20)}."
                 f"{suggestion(column, frame.columns)} Name yours to the reader with `{role}=`."
             )
-    table = Table(name, frame, columns).without_empty_rows()
+    table = Table(name, frame, columns, point_is_decimal=point).without_empty_rows()
     if len(table.frame) and not isinstance(source, pd.DataFrame):
         table = table.without_total()
     if not len(table.frame) and not allow_empty:
@@ -92,25 +98,39 @@ def read_table(
 
 
 def read_columns(
-    source: Source, given: Mapping[str, str | None], needed: Collection[str], encoding: str, sheet: str | None
+    source: Source,
+    given: Mapping[str, Column],
+    needed: Collection[str],
+    encoding: str,
+    sheet: str | None,
+    aliases: Aliases = None,
 ) -> Table:
-    """`read_table` for a reader's keywords. A role left as None is looked for under its own name."""
+    """`read_table` for a reader's keywords. An empty column does not group the rows unless it is named."""
     required = {role: name or role for role, name in given.items() if name or role in needed}
     taken = set(map(plain_name, required.values()))
-    optional = {role: role for role in given if role not in required and plain_name(role) not in taken}
-    return read_table(source, required, optional, encoding=encoding, sheet=sheet)
+    optional = {role: role for role, name in given.items() if name is None and plain_name(role) not in taken}
+    table = read_table(source, required, optional, encoding=encoding, sheet=sheet)
+    unasked = [role for role in GROUPS if role in optional and role in table]
+    empty = [role for role in unasked if blank(table[role].head(1)).all() and blank(table[role]).all()]
+    return replace(
+        table,
+        frame=table.frame.drop(columns=[table.columns[role] for role in empty]) if empty else table.frame,
+        columns={role: name for role, name in table.columns.items() if role not in empty},
+        declined=[role for role, name in given.items() if name is False],
+        aliases=aliases,
+    )
 
 
-def _read_file(path: Path, names: set[str], encoding: str, sheet: str | None) -> pd.DataFrame:
-    """The rows below the header, as text, each indexed by its row number in the file."""
+def _read_file(path: Path, names: set[str], encoding: str, sheet: str | None) -> tuple[pd.DataFrame, bool]:
+    """The rows below the header, as text and by row number; and whether the format's decimals are points."""
     try:
         _check_size(path, path.stat().st_size)
         if path.suffix.lower() in {".xls", ".ods", ".numbers", ".json", ".gz", ".zip"}:
             raise DataError(f"{path.name} is not a kind of file that can be read. Save it as xlsx or CSV.")
         if path.suffix.lower() in {".xlsx", ".xlsm"}:
-            cells = _sheet_cells(path, names, sheet)
+            cells, separator = _sheet_cells(path, names, sheet), ","
         else:
-            cells = _text_cells(path, names, encoding)
+            cells, separator = _text_cells(path, names, encoding)
     except UnicodeError as error:
         raise DataError(
             f"{path.name} is not {encoding.removesuffix('-sig').upper()} text. Save it as “CSV UTF-8”, "
@@ -134,7 +154,7 @@ def _read_file(path: Path, names: set[str], encoding: str, sheet: str | None) ->
             f"{path.name} has more cells than column names in rows {listing(spilt)}. "
             "Name every column, and put quotes around a value that holds the separator."
         )
-    return body.loc[:, named].set_axis(list(header[named]), axis=1)
+    return body.loc[:, named].set_axis(list(header[named]), axis=1), separator == ","
 
 
 def _check_size(path: Path, size: int) -> None:
@@ -153,7 +173,7 @@ def _header(rows: Sequence[Sequence[str]], names: set[str]) -> tuple[int, int, i
     )
 
 
-def _text_cells(path: Path, names: set[str], encoding: str) -> pd.DataFrame:
+def _text_cells(path: Path, names: set[str], encoding: str) -> tuple[pd.DataFrame, str]:
     with path.open(encoding=encoding) as file:
         lines = list(islice(file, HEADER_WITHIN))
     if any("\0" in line for line in lines):
@@ -190,7 +210,7 @@ def _text_cells(path: Path, names: set[str], encoding: str) -> pd.DataFrame:
                 islice(file, -place, None), delimiter=separator, skipinitialspace=True, strict=True
             )
             deque(rows, maxlen=0)
-    return cells.set_axis(cells.index - place)
+    return cells.set_axis(cells.index - place), separator
 
 
 def _sheet_cells(path: Path, names: set[str], sheet: str | None) -> pd.DataFrame:

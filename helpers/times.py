@@ -2,27 +2,39 @@
 
 import re
 import zoneinfo
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from .arrays import factorized
 from .columns import Table, plain_value
 from .errors import DataError
 
 NUMERIC_DATE = r"^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})(?!\d)"
 ZONE = r"(?i)^(.*\d:\d\d(?:[.,]\d+)?(?:\s*[ap]m)?)\s*(z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)$"
+CLOCK = re.compile(r"(?i)(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d(?:\.\d+)?))?|\.0)?\s*(?:([ap])\.?m\.?)?")
 UNIX_SECONDS, UNIX_MILLISECONDS, SPREADSHEET_DAYS = (3e8, 5e9), (3e11, 5e12), (25_000, 80_000)
 
 
 def local_times(
-    table: Table, role: str, timezone: str | None = None, day_first: bool | None = None, utc: bool = False
+    table: Table,
+    role: str,
+    timezone: str | None = None,
+    day_first: bool | None = None,
+    utc: bool = False,
+    hours: Literal["needed", "wanted"] | None = None,
 ) -> pd.Series:
     """A column as the time that the person's own clock showed.
 
     A time with no offset is local already, unless `utc` says otherwise. A time with an offset keeps
     its clock. UTC and Unix times need the person's `timezone`, or a `utc_offset` column in seconds.
+    Dates with no time of day take it from an `hour` column. Without one they are asked about, if
+    `hours` are "needed", or are "wanted" and a spare column seems to hold them.
     """
     clock, offset = _parse(table, role, day_first)
+    if hours is not None:
+        clock = _with_hours(table, role, clock, hours)
     table.refuse(
         role, clock.isna().to_numpy(), "not a date that can be read. Write it like 2025-03-31 14:05."
     )
@@ -53,6 +65,39 @@ def local_times(
     except (zoneinfo.ZoneInfoNotFoundError, ValueError, TypeError, OSError) as error:
         raise DataError(f"`timezone` must be a name such as 'Europe/Helsinki', not {timezone!r}.") from error
     return moment.dt.tz_localize("UTC").dt.tz_convert(zone).dt.tz_localize(None)
+
+
+def _with_hours(table: Table, role: str, clock: pd.Series, hours: str) -> pd.Series:
+    timed = (clock > clock.dt.normalize()).to_numpy()
+    if "hour" in table:
+        table.refuse(role, timed, "these have a time of day already. Leave `hour` out.")
+        codes, cells = factorized(table["hour"])
+        seconds = np.array([*map(_seconds_of_day, cells), np.nan])[codes]
+        table.refuse("hour", np.isnan(seconds), "not a time of day. Write it like 14 or 14:05.")
+        return clock + pd.to_timedelta(seconds, unit="s")
+    if table.lacks("hour") and not timed.any() and clock.notna().all():
+        spare = {
+            name: np.array([_seconds_of_day(c) for c in cells[:200]]) for name, _, cells in table.spare()
+        }
+        likely = [name for name, seconds in spare.items() if seconds.max(initial=0) > 12 * 3600]
+        if likely or hours == "needed":
+            table.refuse(
+                role,
+                ~timed,
+                "these dates have no time of day. If another column has it, name that, as in "
+                f"`hour={[*likely, 'Hour'][0]!r}`. To read them as they are, say `hour=False`.",
+            )
+    return clock
+
+
+def _seconds_of_day(cell: Any) -> float:
+    """A time such as 7, "07:30" or "7 pm" as seconds since midnight, or NaN."""
+    if not (found := CLOCK.fullmatch(str(cell).strip())):
+        return np.nan
+    hour, minute, second = (float(part or 0) for part in found.groups()[:3])
+    if hour > (12 if found[4] else 24) or minute > 59 or second >= 61:
+        return np.nan
+    return 3600 * (hour % 12 + 12 * (found[4] in "pP") if found[4] else hour) + 60 * minute + second
 
 
 def _parse(table: Table, role: str, day_first: bool | None) -> tuple[pd.Series, pd.Series]:

@@ -13,7 +13,7 @@ def stay_rates(trials: pd.DataFrame) -> pd.DataFrame:
     """How often each participant repeats a choice `after_win` and `after_loss`.
 
     A win is a reward above 0.5. Each choice is compared with the last answered one in
-    the same game. Someone who never won, or never lost, has NaN for that rate.
+    the same game, and of the same cue. Someone who never won, or never lost, has NaN for that rate.
 
     Examples
     --------
@@ -39,7 +39,8 @@ def learning_curve(trials: pd.DataFrame, column: str = "reward") -> pd.DataFrame
     """The `mean` of a column across people on each trial of a game, with its `standard_error`.
 
     Trials are counted from the start of each game, and missed ones are left out. A person
-    who played several games counts once. For accuracy, give a column such as "chose_best".
+    who played several games counts once. With cues, each cue's trials are counted by
+    themselves. For accuracy, give a column such as "chose_best".
 
     Examples
     --------
@@ -58,5 +59,7 @@ def learning_curve(trials: pd.DataFrame, column: str = "reward") -> pd.DataFrame
     before = trials.groupby("participant", sort=False)["trial"].shift(fill_value=0)
     carried = before.where(trials["trial"] > before, 0)
     place = trials["trial"] - carried.groupby([trials["participant"], trials["game"]]).transform("first")
+    if "cue" in trials:
+        place = trials.groupby(["participant", "game", "cue"], sort=False).cumcount() + 1
     each = pd.Series(value).groupby([place.rename("trial"), trials["participant"]], sort=False).mean()
     return each.groupby(level="trial").agg(mean="mean", standard_error="sem", people="count")

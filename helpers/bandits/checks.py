@@ -1,16 +1,17 @@
 """Predictive checks: does the fitted model behave as the people did?"""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count
+from ..errors import DataError, check_count, listing
 from ..progress import progress
 from .behaviour import stay_rates
 from .fitting import Fit
+from .model import Array
 from .simulation import check_task, simulate
 from .tasks import Bandit, Seed
 
@@ -48,7 +49,7 @@ class PredictiveCheck:
 
 def predictive_check(
     fit: Fit,
-    task: Bandit,
+    task: Bandit | Mapping[Any, Bandit],
     statistic: Callable[[pd.DataFrame], Any] | None = None,
     *,
     simulations: int = 200,
@@ -56,13 +57,15 @@ def predictive_check(
 ) -> PredictiveCheck:
     """Let the fitted players play the task afresh, many times, and compare them with the people.
 
-    Each simulated player answers as many trials, in as many games, as their person did.
+    Each simulated player answers as many trials, in as many games, as their person did, and meets the
+    same cues in the same order. Where the data have just two sizes of reward, the task pays those.
     The estimates are taken as exact, so the range leaves out the uncertainty about them.
 
     Parameters
     ----------
     fit, task
-        A `Fit`, and the task that its people played.
+        A `Fit`, and the task that its people played. With cues, a task describes one cue and counts
+        only its trials; give one for them all, or a dictionary with one for each.
     statistic
         A function from answered trials to a number or a Series. By default, the mean stay rates.
     simulations, rng
@@ -78,36 +81,58 @@ def predictive_check(
     """
     if not isinstance(fit, Fit):
         raise DataError(f"Give the result of `bandits.fit`, not a {type(fit).__name__}.")
-    check_task(task)
     check_count("simulations", simulations, least=2, most=100_000)
     measure = statistic or (lambda trials: stay_rates(trials).mean())
     seen = fit.trials.dropna(subset="choice").reset_index(drop=True)
     person, people = pd.factorize(seen["participant"])
-    game, step = (
-        seen["game"].to_numpy() - 1,
-        seen.groupby(["participant", "game"], sort=False).cumcount().to_numpy(),
-    )
-    options = len(fit.trials.attrs["options"])
+    parameters, parts = fit.parameters.loc[people], []
+    for cue, rows in (seen.groupby("cue").indices if "cue" in seen else {None: seen.index}).items():
+        if isinstance(task, Mapping) and cue not in task:
+            raise DataError(f"`task` has no Bandit for the cue {cue!r}. It has {listing(map(repr, task))}.")
+        own = task[cue] if isinstance(task, Mapping) else task
+        check_task(own)
+        parts.append((_paying_like(own, seen), rows, _places(own, seen.iloc[rows], person[rows])))
+    size = len(people) * sum(own.games * own.trials for own, _, _ in parts)
+    order = np.argsort(np.concatenate([rows for _, rows, _ in parts]))
+    shared = {name: seen[name] for name in ("participant", "trial", "cue") if name in seen}
+    rng, results = np.random.default_rng(rng), []
+    for some in progress(
+        np.array_split(range(simulations), min(simulations, 1 + simulations * size // ROWS_AT_ONCE)),
+        "Checking",
+    ):
+        players = pd.concat([parameters] * len(some), ignore_index=True)
+        played = [(simulate(fit.model, own, players, rng=rng), places) for own, _, places in parts]
+        for copy in range(len(some)):
+            study = pd.concat([many.iloc[copy * len(many) // len(some) + places] for many, places in played])
+            results.append(_series(measure(study.iloc[order].reset_index(drop=True).assign(**shared))))
+    return PredictiveCheck(_series(measure(seen)), pd.DataFrame(results).reset_index(drop=True))
+
+
+def _places(task: Bandit, seen: pd.DataFrame, person: Array) -> Array:
+    """Where each answered trial lies among the rows of a simulated study of `task`."""
+    game = seen.groupby("participant", sort=False)["game"].rank(method="dense").to_numpy(int) - 1
+    step = seen.groupby(["participant", "game"], sort=False).cumcount().to_numpy()
+    options = len(seen.attrs["options"])
     if options != task.options or game.max() >= task.games or step.max() >= task.trials:
         raise DataError(
             f"These people had {options} options and up to {game.max() + 1} games of {step.max() + 1} "
             f"trials, but the task has {task.options} options and {task.games} games of {task.trials} trials."
         )
-    rows = (person * task.games + game) * task.trials + step
-    size = len(people) * task.games * task.trials
-    rng, results = np.random.default_rng(rng), []
-    parameters = fit.parameters.loc[people]
-    for some in progress(
-        np.array_split(range(simulations), min(simulations, 1 + simulations * size // ROWS_AT_ONCE)),
-        "Checking",
-    ):
-        many = simulate(fit.model, task, pd.concat([parameters] * len(some), ignore_index=True), rng=rng)
-        for copy in range(len(some)):
-            study = many.iloc[copy * size + rows].reset_index(drop=True)
-            results.append(
-                _series(measure(study.assign(participant=seen["participant"], trial=seen["trial"])))
-            )
-    return PredictiveCheck(_series(measure(seen)), pd.DataFrame(results).reset_index(drop=True))
+    return (person * task.games + game) * task.trials + step
+
+
+def _paying_like(task: Bandit, seen: pd.DataFrame) -> Bandit:
+    """The task, with rewards of the sizes that were `seen`."""
+    sizes = np.unique(seen["reward"])
+    if task.pays is not None or set(sizes) <= {0, 1}:
+        return task
+    if len(sizes) != 2:
+        raise DataError(
+            f"These people had rewards such as {listing(sizes.round(2), 4)}, and the task pays only 0 or 1. "
+            "Tell `Bandit` how yours were drawn. For noise around each option's number, that is "
+            "`pays=lambda choice, p, rng: rng.normal(p, 0.1).clip(0, 1)`. For 0 or 1, say `pays=(0, 1)`."
+        )
+    return replace(task, pays=(sizes[0], sizes[1]))
 
 
 def _series(value: Any) -> pd.Series:

@@ -14,7 +14,8 @@ from .trials import checked
 class Games:
     """The answered trials end to end, cut into games.
 
-    Learning starts afresh in each game, so the engine can play games side by side.
+    Learning starts afresh in each game, so the engine can play games side by side. Each cue
+    of a game has its own memories, so here it is a game of its own.
     Missed trials are left out, since they add no term and cause no update.
     """
 
@@ -23,6 +24,7 @@ class Games:
     missed: Array  # by person
     choice: Array  # by trial
     reward: Array
+    row: Array  # by trial: its place among the answered trials of the tidy table
     scored: Array  # by trial: whether it counts in the likelihood
     edges: Array  # game g is trials edges[g] to edges[g + 1]
     owned: Array  # person p has games owned[p] to owned[p + 1]
@@ -42,7 +44,7 @@ class Games:
         """The same games twice: scored on each person's earlier trials, and on the `later` share."""
         n = self.answered
         cut = self.edges[self.owned[1:]] - np.round(n * later).astype(int)
-        early = np.arange(len(self.choice)) < np.repeat(cut, n)
+        early = self.row < np.repeat(cut, n)
         return replace(self, scored=early), replace(self, scored=~early)
 
 
@@ -52,14 +54,20 @@ def pack(trials: pd.DataFrame) -> tuple[pd.DataFrame, Games]:
     person, people = pd.factorize(trials["participant"])
     answered = trials["choice"].notna().to_numpy()
     missed = np.bincount(person[~answered], minlength=len(people))
-    person = person[answered]
-    first = np.flatnonzero(changes(person, trials["game"].to_numpy()[answered]))
+    keys = [person[answered], trials["game"].to_numpy()[answered]]
+    row = np.arange(answered.sum(), dtype=np.int32)
+    if "cue" in trials:
+        keys.append(pd.factorize(trials["cue"])[0][answered])
+        row = np.lexsort(keys[::-1])
+        keys = [key[row] for key in keys]
+    person, first = keys[0], np.flatnonzero(changes(*keys))
     return trials, Games(
         options=len(trials.attrs["options"]),
         people=pd.Index(people, name="participant"),
         missed=missed,
-        choice=trials["choice"].to_numpy()[answered].astype(np.int16),
-        reward=trials["reward"].to_numpy()[answered],
+        choice=trials["choice"].to_numpy()[answered].astype(np.int16)[row],
+        reward=trials["reward"].to_numpy()[answered][row],
+        row=row,
         scored=np.ones(len(person), bool),
         edges=np.append(first, len(person)),
         owned=np.searchsorted(person[first], np.arange(len(people) + 1)),

@@ -78,7 +78,7 @@ def latent_values(model: type[Model], trials: pd.DataFrame, parameters: Values) 
         "probability",
     ]
     rows = np.flatnonzero(trials["choice"].notna()).repeat(games.options)
-    table = trials[["participant", "game", "trial"]].iloc[rows].reset_index(drop=True)
+    table = trials.filter(["participant", "game", "cue", "trial"]).iloc[rows].reset_index(drop=True)
     table["option"] = np.tile(np.arange(games.options), len(games.choice))
     return table.assign(**{name: value.T.ravel() for name, value in zip(names, values, strict=True)})
 
@@ -101,7 +101,7 @@ def _by_trial(model: type[Model], games: Games, parameters: Values, latent: bool
                 if result is None:
                     result = np.empty((*values.shape[:2], len(games.choice)))
                 inside = block.scored[:, 0]
-                result[:, :, block.place[inside]] = values[:, :, inside]
+                result[:, :, games.row[block.place[inside]]] = values[:, :, inside]
     return _defined(model, np.asarray(result))
 
 

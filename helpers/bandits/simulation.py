@@ -93,14 +93,17 @@ def _play(
     player = players(model, task.options, dict(zip(model.parameters, theta, strict=True)), 1)
     memories = first_memories(player, (n,))
     choice = np.empty((task.trials, n), np.int16)
-    reward, best = np.empty((2, task.trials, n), bool)
+    reward, best = (
+        np.empty((task.trials, n), bool if task.pays is None else float),
+        np.empty(choice.shape, bool),
+    )
     each = np.arange(n)
     for t, chances in zip(progress(range(task.trials), "Simulating"), task.chances(n, rng), strict=True):
         pick, luck = rng.random((2, n))
         p = checked_probabilities(player, memories, (n,))
         choice[t] = (p[:-1].cumsum(axis=0) <= pick).sum(axis=0)
         chance = chances[choice[t], each]
-        reward[t], best[t] = luck < chance, chance == chances.max(axis=0)
+        reward[t], best[t] = task.rewards(choice[t], chance, luck, rng), chance == chances.max(axis=0)
         if memories:
             rewards = reward[t] + np.zeros(p.shape)
             new = player.update(*memories, (player.option == choice[t]) * 1.0, rewards)

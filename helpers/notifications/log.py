@@ -1,20 +1,24 @@
 """Reading and checking notification logs."""
 
+import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..columns import PEOPLE, Table, plain_value
+from ..columns import Table, plain_name, plain_value
+from ..doubts import ask_if_split, reread, settled
 from ..errors import DataError, listing
-from ..tables import Source, read_columns
+from ..names import Aliases
+from ..tables import Column, Source, read_columns
 from ..times import local_times
 
 TIMES_OF_DAY = np.array(["night", "morning", "afternoon", "evening"])
+# A column of words can be context as well as an app or a sender. Where its values do not tell, its name may.
 USUAL_NAMES = {
-    "user": PEOPLE.replace("|subj(ect)?", ""),
     "app": "package(name)?|app(name|id)|application(name)?",
     "title": "text|message|body|headline|notification(title|text)?",
     "sender": "from|contact|author|sendername",
@@ -25,12 +29,13 @@ TEXTS = ("app", "title", "sender")
 def read_log(
     source: Source,
     *,
-    user: str | None = None,
+    user: Column = None,
     time: str | None = None,
-    app: str | None = None,
-    title: str | None = None,
-    sender: str | None = None,
-    response: str | None = None,
+    hour: Column = None,
+    app: Column = None,
+    title: Column = None,
+    sender: Column = None,
+    response: Column = None,
     accept: Sequence[Any] = ("accept",),
     dismiss: Sequence[Any] = ("dismiss",),
     ignore: Sequence[Any] = (),
@@ -38,6 +43,7 @@ def read_log(
     utc_offset: str | None = None,
     utc: bool = False,
     day_first: bool | None = None,
+    aliases: Aliases = None,
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
 ) -> pd.DataFrame:
@@ -49,6 +55,9 @@ def read_log(
         A CSV, TSV or xlsx file, or a DataFrame; and how to open it.
     user, time, app, title, sender, response
         Your columns' names, where they differ. Only the time must be there, and to learn from, the response.
+        False says that there is no such column.
+    hour
+        The column of times of day, if `time` holds only dates.
     accept, dismiss, ignore
         Your words for each response, and those whose rows to leave out (``""`` for empty).
         Any other word is refused.
@@ -57,6 +66,8 @@ def read_log(
         no offset is taken as local, unless `utc` is true or `utc_offset` is given.
     day_first
         Settles dates such as 01/02/2025.
+    aliases
+        Spellings of people and apps, each with the name that it stands for.
 
     Returns
     -------
@@ -73,22 +84,44 @@ def read_log(
     0  dismiss     morning  work
     """
     given = {"user": user, "time": time, "app": app, "title": title, "sender": sender, "response": response}
-    offsets = {"utc_offset": utc_offset} if utc_offset else {}
-    table = read_columns(source, given | offsets, ("time",), encoding, sheet)
-    for role, names in USUAL_NAMES.items():
-        table.refuse_unnamed(role, names)
+    apart = {
+        role: name for role, name in {"utc_offset": utc_offset, "hour": hour}.items() if name is not None
+    }
+    table = read_columns(source, given | apart, ("time",), encoding, sheet, aliases)
+    _ask_if_unnamed(table)
     kind = (
         responses(table, accept, dismiss, ignore) if "response" in table else np.zeros(len(table.frame), int)
     )
     if (kind < 0).all():
         raise DataError(f"{table.name}: every response is one to `ignore`.")
-    table = Table(table.name, table.frame[kind >= 0], table.columns)
-    log = arrivals(table, local_times(table, "time", timezone, day_first, utc))
+    table = table.rows(kind >= 0)
+    times = local_times(table, "time", timezone, day_first, utc, hours="wanted")
+    log = arrivals(table, times)
+    if table.lacks("user"):
+        ask_if_split(table, "user", pd.factorize(log["app"])[0], times.astype("int64").to_numpy())
     if "response" in table:
         log.insert(5, "response", np.array(["accept", "dismiss"])[kind[kind >= 0]])
     log = log.iloc[np.lexsort((log["time"], pd.factorize(log["user"])[0]))].reset_index(drop=True)
     log.attrs = {"ignored": int((kind < 0).sum())}
-    return log
+    return settled(log)
+
+
+def _ask_if_unnamed(table: Table) -> None:
+    """Ask about a spare column that seems to hold the apps, the titles or the senders."""
+    for name, codes, cells in table.spare() if any(map(table.lacks, TEXTS)) else ():
+        texts = [str(cell) for cell in cells[:500]]
+        looks = {
+            "app": np.mean([bool(re.fullmatch(r"[a-z]+(\.[a-zA-Z]\w*)+", text)) for text in texts] or 0)
+            > 0.5,
+            "title": len(texts) > 9 and np.median([len(text.split()) for text in texts]) >= 3,
+        }
+        for role in filter(table.lacks, TEXTS):
+            named = re.fullmatch(USUAL_NAMES[role], plain_name(name)) and len(cells) < len(codes)
+            if len(cells) > 1 and (looks.get(role) or named):
+                raise DataError(
+                    f"{table.name} has a column {name!r}, which seems to be the {role}. If it is, tell "
+                    f"`read_log` with `{role}={name!r}`. If it is not, say `{role}=False`."
+                )
 
 
 def responses(
@@ -118,7 +151,7 @@ def arrivals(table: Table, time: pd.Series | None) -> pd.DataFrame:
         columns[role] = _text(table, role)
     if "app" in table and (named := np.asarray(columns["app"] != "")).any():
         columns["app"] = np.array(columns["app"], object)
-        columns["app"][named] = Table(table.name, table.frame[named], table.columns).named("app").astype(str)
+        columns["app"][named] = table.rows(named).named("app").astype(str)
     others = table.others([*columns, "response"]).reset_index(drop=True)
     if time is not None and "time_of_day" not in others:
         dates_only = len(time) > 1 and (time == time.dt.normalize()).all()
@@ -132,16 +165,23 @@ def _text(table: Table, role: str) -> Any:
 
 def answered(log: pd.DataFrame) -> pd.DataFrame:
     """A checked log that has responses."""
-    return read_log(log, response="response")
+    return reread(partial(read_log, response="response"), log, hour=False, **_as_read(log))
+
+
+def _as_read(log: Any) -> dict[str, Any]:
+    """The keywords that read a tidy log again with no question."""
+    return {role: role if role in getattr(log, "columns", ()) else False for role in ("user", *TEXTS)} | {
+        "aliases": {}
+    }
 
 
 def incoming(log: pd.DataFrame) -> pd.DataFrame:
     """One person's notifications to decide on, with their own index. They need no response."""
     if not isinstance(log, pd.DataFrame):
         raise DataError("Give a DataFrame of notifications. Read a file with `read_log` first.")
-    table = read_columns(log, dict.fromkeys(["user", "time", *TEXTS]), (), "", None)
-    for role in ("app", "title", "sender"):
-        table.refuse_unnamed(role, USUAL_NAMES[role])
+    table = read_columns(log, dict.fromkeys(["user", "time", "response", *TEXTS]), (), "", None, aliases={})
+    if not log.attrs.get("settled"):
+        _ask_if_unnamed(table)
     found = arrivals(table, local_times(table, "time") if "time" in table else None)
     return one_person(found.set_axis(table.frame.index))
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_count
+from ..names import Aliases
 from ..progress import progress
 from .profiles import on_device
-from .readers import read_ratings
-from .recommender import Recommender
+from .readers import checked_ratings
+from .recommender import Recommender, of_users
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,6 +55,7 @@ def evaluate(
     groups: pd.Series | None = None,
     *,
     device: Any = None,
+    aliases: Aliases = None,
     recommender: Recommender | None = None,
     n: int = 5,
     folds: int = 5,
@@ -73,7 +75,10 @@ def evaluate(
     >>> evaluate(ratings, rng=0).table.loc["item mean"].tolist()[:3]
     [0.0, 0.0, 1.0]
     """
-    ratings = on_device(read_ratings(ratings), device)[["user", "item", "rating"]].reset_index(drop=True)
+    ratings = on_device(checked_ratings(ratings), device)[["user", "item", "rating"]].reset_index(drop=True)
+    users = pd.Index(ratings["user"].unique())
+    profiles = None if profiles is None else of_users("profiles", profiles, users, aliases)
+    groups = None if groups is None else of_users("groups", groups, users, aliases)
     check_count("n", n)
     if len(ratings) < 2 * check_count("folds", folds, least=2):
         raise DataError(f"{len(ratings)} ratings are too few for {folds} folds.")
@@ -84,7 +89,7 @@ def evaluate(
     for fold, hidden in progress(ratings.groupby("fold"), "Evaluating"):
         train = ratings[ratings["fold"] != fold]
         fitted, mean = (
-            replace(recommender or Recommender()).fit(train, profiles, groups),
+            replace(recommender or Recommender()).fit(train, profiles, groups, aliases={}),
             train["rating"].mean(),
         )
         means = [

@@ -6,26 +6,28 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import DataError, listing
+from ..errors import DataError, check_one_of, listing
+from ..names import respelt
 from ..tables import read_table
 from .gaze_files import (
     EDGES,
-    check_positions,
     in_order,
     read_aois,
     sample_times,
     typical_intervals,
     viewings_of,
 )
-from .profiles import respelt
+from .positions import ask_about_positions, pixels
 
 GAP = 2.5  # A wait of more than this many typical intervals is a gap in tracking.
+ADVERT = 15.0  # The seconds that the paper's adverts last.
+KEYS = ("user", "stimulus", "device")
 
 
 def gaze_concentration(
     samples: pd.DataFrame,
     aois: pd.DataFrame,
-    duration: float | pd.Series = 15.0,
+    duration: float | str | pd.Series | pd.DataFrame | None = None,
     *,
     max_gap: float | None = None,
 ) -> pd.DataFrame:
@@ -40,7 +42,9 @@ def gaze_concentration(
     samples, aois
         As from `read_gaze` and `read_aois`. Time counts from the start of the stimulus.
     duration
-        The seconds that a stimulus lasts: a number, or a Series by stimulus.
+        The seconds that a stimulus lasts: a number, or a Series by stimulus. Where viewings differ, give
+        a table with `user`, `stimulus` and `duration`, or "recorded" if each lasts until its last
+        sample ends. Left out, it is the paper's 15 s, provided that every recording lasts about that long.
     max_gap
         The longest wait, in seconds, that is not a gap. By default, 2.5 typical intervals.
 
@@ -59,13 +63,15 @@ def gaze_concentration(
     )
     areas = read_aois(aois)
     viewing, result = viewings_of(table)
-    length = _durations(duration, result["stimulus"])
     time, place = sample_times(table), np.array([table.numbers("x"), table.numbers("y")])
-    check_positions(table, place)
+    if not samples.attrs.get("settled"):
+        ask_about_positions(table, pixels(table, place), viewing)
     order, viewing, wait = in_order(viewing, time)
     time, (x, y) = time[order], place[:, order]
     typical = typical_intervals(table, viewing, wait)[viewing]
     end = time + np.where(wait <= (max_gap or GAP * typical * (1 + 1e-9)), wait, typical)
+    recorded = end[np.append(np.diff(viewing) != 0, True)]
+    length = _durations(ADVERT if duration is None else duration, result, recorded)
     outside = np.bincount(viewing, (time < 0) | (time > length[viewing])) > 0.2 * np.bincount(viewing)
     if outside.any():
         raise DataError(
@@ -78,7 +84,7 @@ def gaze_concentration(
     end = np.where((x >= 0) & (y >= 0), end.clip(0, length[viewing]), time)
 
     stimulus, stimuli = pd.factorize(result["stimulus"])
-    by_stimulus = areas.groupby(respelt(pd.Index(areas["stimulus"]), stimuli), sort=False).indices
+    by_stimulus = areas.groupby(respelt(pd.Index(areas["stimulus"]), stimuli, {}), sort=False).indices
     if lacking := [name for name in stimuli if name not in by_stimulus]:
         raise DataError(
             f"No area of interest is given for {listing(lacking)}. There are: {listing(by_stimulus)}."
@@ -94,25 +100,50 @@ def gaze_concentration(
                 f"An area of {stimuli[code]} starts after it ends. Check `read_aois(…, time_unit=)`."
             )
         on[rows] = _time_on(own, time[rows], end[rows], x[rows], y[rows])
+    if duration is None and (odd := np.abs(recorded - ADVERT) > 0.1 * ADVERT).any():
+        raise DataError(
+            f"Recordings of {listing(result['stimulus'][odd].unique(), 4)} end after "
+            f"{listing(np.unique(recorded[odd].round(1)), 4)} s. How long was each shown? Give `duration=` "
+            "in seconds, or `duration='recorded'` if each viewing ends with its samples."
+        )
     on_aoi = np.bincount(viewing, on)
     return result.assign(
         watched=np.bincount(viewing, end - time), on_aoi=on_aoi, concentration=100 * on_aoi / length
     )
 
 
-def _durations(duration: Any, stimulus: pd.Series) -> NDArray[Any]:
-    try:
-        length = np.asarray(
-            stimulus.map(duration) if isinstance(duration, pd.Series | dict) else duration, float
-        )
-        length = np.broadcast_to(length, len(stimulus))
-    except (TypeError, ValueError, pd.errors.InvalidIndexError):
-        length = np.zeros(len(stimulus))
+def _durations(duration: Any, viewings: pd.DataFrame, recorded: NDArray[Any]) -> NDArray[Any]:
+    """The seconds that each viewing lasts."""
+    if isinstance(duration, str):
+        check_one_of("duration", duration, ["recorded"])
+        duration = recorded
+    elif isinstance(duration, pd.DataFrame | pd.Series | dict):
+        duration = _looked_up(duration, viewings)
+    elif np.ndim(duration):
+        duration = np.nan
+    length = np.broadcast_to(pd.to_numeric(duration), len(viewings))
     if (bad := ~((length > 0) & (length < np.inf))).any():
-        raise DataError(
-            f"`duration` must give one positive number of seconds for {listing(stimulus[bad].unique())}."
-        )
+        stimuli = listing(viewings["stimulus"][bad].unique())
+        raise DataError(f"`duration` must give one positive number of seconds for each viewing of {stimuli}.")
     return length
+
+
+def _looked_up(durations: Any, viewings: pd.DataFrame) -> NDArray[Any]:
+    """Each viewing's entry in a table, or in a Series by stimulus or by user and stimulus. NaN for none."""
+    if not isinstance(durations, pd.DataFrame):
+        durations = pd.Series(durations)
+        if not set(levels := durations.index.names) <= set(KEYS):
+            levels = KEYS[: len(levels)] if len(levels) > 1 else ["stimulus"]
+        durations = durations.rename_axis(levels).reset_index(name="duration")
+    table = read_table(durations, {"duration": "duration"}, {key: key for key in viewings})
+    keys = [key for key in viewings if key in table]
+    given = pd.DataFrame({key: respelt(table.named(key), pd.Index(viewings[key]), {}) for key in keys})
+    given = given.astype(object).assign(duration=table.numbers("duration")).drop_duplicates()
+    if not keys or given.duplicated(keys).any():
+        raise DataError(
+            "`duration` must have one row for each `stimulus`, or for each `user` and `stimulus`."
+        )
+    return viewings.astype(object).merge(given, "left", keys)["duration"].to_numpy()
 
 
 def _time_on(

@@ -6,36 +6,45 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..columns import PEOPLE, Table
+from ..columns import Table
+from ..doubts import ask_if_split, settled
 from ..errors import DataError, check_one_of
-from ..tables import Source, read_columns
+from ..names import Aliases
+from ..tables import Column, Source, read_columns
+from .positions import WIDEST, Screen, ask_about_positions, from_top_left, on_screen, pixels, trusted
 
 SECONDS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 INTERVALS = (2e-4, 0.5)  # Trackers sample between 5,000 and 2 times a second.
 EDGES = ("left", "top", "right", "bottom")
-Screen = tuple[float, float] | None
 
 
 def read_gaze(
     source: Source,
     *,
-    user: str | None = None,
-    stimulus: str | None = None,
+    user: Column = None,
+    stimulus: Column = None,
     time: str | None = None,
     x: str | None = None,
     y: str | None = None,
-    device: str | None = None,
+    device: Column = None,
+    validity: Column = None,
+    valid: Any = None,
+    confidence: Column = None,
+    min_confidence: float = 0.6,
     time_unit: str = "s",
     position_unit: str = "pixels",
     screen: Screen = None,
-    lost: float | None = None,
+    origin: str | None = None,
+    lost: Any = None,
     from_first_sample: bool = False,
+    aliases: Aliases = None,
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read gaze samples as `user`, `stimulus`, `device` if there is one, `time` (s), `x` and `y` (pixels).
 
-    A sample that is empty, negative or off the screen is lost, and gets NaN for `x` and `y`.
+    Positions come out counted from the screen's top left corner. A sample that is empty, off the
+    screen or not trusted is lost, and gets NaN for `x` and `y`.
 
     Parameters
     ----------
@@ -43,14 +52,25 @@ def read_gaze(
         A CSV, TSV or xlsx file, or a DataFrame; and how to open it.
     user, stimulus, time, x, y, device
         Your columns' names, where they differ. With no user or stimulus, the file is one viewing.
+        False says that there is no such column.
+    validity, valid
+        The column that says whether a sample can be trusted, and its values that mean yes. By
+        default these are 1, true and "valid". For a tracker whose best code is 0, give ``valid=[0, 1]``.
+    confidence, min_confidence
+        The column of the tracker's confidence, and the least that is trusted.
     time_unit, position_unit
         "s", "ms", "us" or "ns"; and "pixels" or "fraction". Units that do not fit the data are refused.
     screen
         Its width and height in pixels. Fractions need it.
+    origin
+        Where the tracker counts from: "top left", or with `y` growing upward, "bottom left" or
+        "centre". The last two need `screen`.
     lost
-        A position, such as 0, that the tracker writes for both `x` and `y` when it has lost the eyes.
+        A position, such as 0, that the tracker writes when it has lost the eyes, or a list of them.
     from_first_sample
         Count time from each viewing's first sample, for a tracker that writes its own clock.
+    aliases
+        Spellings of people, stimuli and devices, each with the name that it stands for.
 
     Examples
     --------
@@ -62,26 +82,30 @@ def read_gaze(
     """
     check_one_of("time_unit", time_unit, SECONDS)
     given = {"user": user, "stimulus": stimulus, "device": device, "time": time, "x": x, "y": y}
-    table = read_columns(source, given, ("time", "x", "y"), encoding, sheet)
-    table.refuse_unnamed("user", PEOPLE)
+    trust = {
+        role: name
+        for role, name in {"validity": validity, "confidence": confidence}.items()
+        if name is not None
+    }
+    table = read_columns(source, given | trust, ("time", "x", "y"), encoding, sheet, aliases)
     viewing, viewings = viewings_of(table)
     seconds = sample_times(table) * SECONDS[time_unit]
+    ask_if_split(table, "user", viewing, seconds, numbered=False)
+    ask_if_split(table, "stimulus", viewing, seconds, numbered=False)
     typical_intervals(table, *in_order(viewing, seconds)[1:])
     if from_first_sample:
         seconds = seconds - pd.Series(seconds).groupby(viewing).transform("min").to_numpy()
     place = np.array([table.numbers("x"), table.numbers("y")])
-    if lost is None and (zeros := (place == 0).all(axis=0)).sum() > max(10, 0.01 * len(zeros)):
-        table.refuse("x", zeros, "many samples lie at exactly (0, 0). If they are lost ones, say `lost=0`.")
-    negative = place[:, (place < 0).any(axis=0)]
-    if negative.shape[1] > 0.4 * place.shape[1] and len(np.unique(negative[:, :1000])) > 20:
-        raise DataError(
-            f"{table.name}: many positions are negative. Measure from the screen's top left corner."
-        )
-    place[:, ~(place >= 0).all(axis=0) | (place == lost).all(axis=0)] = np.nan
-    place = _pixels(table, place, position_unit, screen)
-    if screen is not None:
-        place[:, (screen < place.T).any(axis=1)] = np.nan
-    return viewings.take(viewing).reset_index(drop=True).assign(time=seconds, x=place[0], y=place[1])
+    place[:, ~trusted(table, place, valid, min_confidence)] = np.nan
+    if lost is not None:
+        marks = np.isin(place, pd.to_numeric(np.ravel(lost), errors="coerce"))
+        # A mark that could be a position counts only in both coordinates.
+        place[:, marks.all(axis=0) | (marks & (place > WIDEST)).any(axis=0)] = np.nan
+    place = pixels(table, place, position_unit, screen)
+    ask_about_positions(table, place, viewing, screen=screen, origin=origin, lost=lost)
+    place = from_top_left(place, origin, screen)
+    place[:, ~on_screen(place, screen)] = np.nan
+    return settled(viewings.take(viewing).reset_index(drop=True).assign(time=seconds, x=place[0], y=place[1]))
 
 
 def read_aois(
@@ -92,18 +116,19 @@ def read_aois(
     top: str | None = None,
     right: str | None = None,
     bottom: str | None = None,
-    start: str | None = None,
-    end: str | None = None,
+    start: Column = None,
+    end: Column = None,
     time_unit: str = "s",
     position_unit: str = "pixels",
     screen: Screen = None,
+    origin: str | None = None,
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read areas of interest as `stimulus`, `left`, `top`, `right`, `bottom`, `start` and `end`.
 
-    The origin is the screen's top left corner. An area with no `start` or `end` is there
-    throughout. The options are those of `read_gaze`, and your other columns are kept.
+    An area with no `start` or `end` is there throughout. The options are those of `read_gaze`, and your
+    other columns are kept.
 
     Examples
     --------
@@ -113,14 +138,19 @@ def read_aois(
     """
     check_one_of("time_unit", time_unit, SECONDS)
     given = {"stimulus": stimulus, "left": left, "top": top, "right": right, "bottom": bottom}
-    table = read_columns(source, given | {"start": start, "end": end}, given, encoding, sheet)
+    table = read_columns(source, given | {"start": start, "end": end}, given, encoding, sheet, aliases={})
     edges = np.array([table.numbers(edge) for edge in EDGES])
     for edge, values in zip(EDGES, edges, strict=True):
         table.refuse(edge, np.isnan(values), "empty. An area needs all four edges.")
+    first, last = np.split(pixels(table, np.hstack([edges[:2], edges[2:]]), position_unit, screen), 2, axis=1)
+    edges = np.vstack([from_top_left(corner, origin, screen) for corner in (first, last)])
     for edge, wrong in zip(EDGES[2:], edges[2:] <= edges[:2], strict=True):
-        table.refuse(edge, wrong, "right must exceed left, and bottom top. These are edges, not sizes.")
-    corners = _pixels(table, edges.reshape(2, 2, -1).swapaxes(0, 1).reshape(2, -1), position_unit, screen)
-    edges = corners.reshape(2, 2, -1).swapaxes(0, 1).reshape(4, -1)
+        table.refuse(
+            edge,
+            wrong,
+            "right must lie right of left, and bottom below top. These are edges, not sizes. "
+            "If y grows upward, give `origin=`.",
+        )
     always = np.full(edges.shape[1], np.nan)
     times = {
         role: table.numbers(role) * SECONDS[time_unit] if role in table else always
@@ -132,29 +162,6 @@ def read_aois(
         )
     columns = {"stimulus": table.named("stimulus"), **dict(zip(EDGES, edges, strict=True)), **times}
     return pd.concat([pd.DataFrame(columns), table.others(columns).reset_index(drop=True)], axis=1)
-
-
-def _pixels(table: Table, place: NDArray[Any], unit: str, screen: Screen) -> NDArray[Any]:
-    """Positions, as (x, y) x samples, in pixels."""
-    check_one_of("position_unit", unit, ["pixels", "fraction"])
-    sized = (
-        isinstance(screen, tuple | list) and len(screen) == 2 and all(np.isreal(n) and n > 10 for n in screen)
-    )
-    if not sized and (screen is not None or unit == "fraction"):
-        raise DataError(f"`screen` must be its size in pixels, such as (1920, 1080), not {screen!r}.")
-    check_positions(table, place, unit)
-    return place * np.reshape(screen, (2, 1)) if unit == "fraction" else place  # type: ignore[arg-type]
-
-
-def check_positions(table: Table, place: NDArray[Any], unit: str = "pixels") -> None:
-    """Refuse positions that look like the other unit."""
-    small, large = (place <= 1.5).all(axis=0).sum(), (place > 1.5).any(axis=0).sum()
-    if unit == "pixels" and small > 9 * large:
-        raise DataError(
-            f"{table.name}: positions look like fractions. Give `position_unit='fraction'` and `screen=`."
-        )
-    if unit == "fraction" and large > small:
-        raise DataError(f"{table.name}: most positions are above 1. Read them with `position_unit='pixels'`.")
 
 
 def sample_times(table: Table) -> NDArray[Any]:
@@ -169,7 +176,7 @@ def viewings_of(table: Table) -> tuple[NDArray[np.intp], pd.DataFrame]:
     viewing, names = np.zeros(len(table.frame), np.intp), pd.DataFrame(index=[0])
     for role in ("user", "stimulus", "device"):
         if role in table:
-            codes, labels = table.labels(role)
+            codes, labels = table.labels(role, few=role == "device")
             viewing, pairs = pd.factorize(viewing * len(labels) + codes)
             names = names.take(pairs // len(labels)).assign(**{role: labels.take(pairs % len(labels)).array})
         elif role != "device":

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from ..doubts import reread
 from ..errors import DataError, check_count
 from .readers import MEASURES, read_daily, read_hourly
 
@@ -63,7 +64,7 @@ def life_patterns(daily: pd.DataFrame, k: int = 3, *, min_days: int = 3) -> Life
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 
-    days = read_daily(daily)
+    days = reread(read_daily, daily, missing=[], aliases={})
     by_user = days.groupby("user")[[name for name in MEASURES if name in days and days[name].notna().any()]]
     means = by_user.mean().where(by_user.count() >= check_count("min_days", min_days))
     whole = means.dropna()
@@ -103,7 +104,7 @@ def chronotypes(hourly: pd.DataFrame, *, cut: float | None = None) -> pd.DataFra
     a          8.5  morning
     b         25.5  evening
     """
-    hours = read_hourly(hourly)
+    hours = reread(read_hourly, hourly, missing=[], aliases={})
     if cut is not None and not (isinstance(cut, int | float) and DAY_STARTS < cut < DAY_STARTS + 24):
         raise DataError(f"`cut` must be an hour of the day, such as 14.5, not {cut!r}.")
     weight = hours["steps"] if "steps" in hours else 60 - hours["asleep"]

@@ -9,6 +9,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
+from ..doubts import reread
 from ..errors import DataError, check_one_of, listing
 from ..plotting import axes, legend_above
 from .gaze_files import read_aois, read_gaze
@@ -29,7 +30,8 @@ def plot_gaze(
     >>> len(plot_gaze(study.gaze.query("stimulus == 'game'"), study.aois).patches)
     2
     """
-    samples, aois, ax = read_gaze(samples), read_aois(aois), axes(ax)
+    samples = reread(read_gaze, samples, lost=[], validity=False, aliases={})
+    aois, ax = read_aois(aois), axes(ax)
     if len(stimuli := samples["stimulus"].unique()) > 1:
         raise DataError(f"Pick the samples of one stimulus. These are of {listing(stimuli)}.")
     ax.scatter(samples["x"], samples["y"], s=10, alpha=0.5, linewidths=0)

@@ -7,9 +7,11 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from ..doubts import reread
 from ..errors import DataError, listing
+from ..names import Aliases, respelt
 from ..tables import read_table
-from .readers import folded, read_categories, read_likes
+from .readers import read_categories, read_likes
 
 Categories: TypeAlias = Mapping[Any, str] | pd.Series
 
@@ -33,30 +35,25 @@ def checked_profiles(profiles: pd.DataFrame, name: str = "profiles") -> pd.DataF
     return profiles
 
 
-def respelt(names: pd.Index, known: pd.Index) -> pd.Index:
-    """The names, each as `known` spells it if it is there in another letter case, or as a number."""
-    if names.isin(known).all():
-        return names
-    spelling = dict(zip(folded(known), known, strict=True))
-    return pd.Index(
-        [spelling.get(key, name) for key, name in zip(folded(names), names, strict=True)], name=names.name
-    )
-
-
 def on_device(table: pd.DataFrame, device: Any) -> pd.DataFrame:
     """The rows of one device. Devices are never mixed in silence."""
     known = list(table["device"].unique()) if "device" in table else []
-    device = None if device is None else respelt(pd.Index([device]), pd.Index(known))[0]
+    device = None if device is None else respelt(pd.Index([device]), pd.Index(known), {})[0]
     if (device is None and len(known) > 1) or (device is not None and device not in known):
         raise DataError(f"Pick one `device`. The table has: {listing(known) or 'no device column'}.")
     return table if device is None else table[table["device"] == device]
 
 
-def _looked_up(names: pd.Series, categories: Categories) -> pd.Series:
+def _map(categories: Categories, aliases: Aliases) -> pd.Series:
     if not isinstance(categories, Mapping | pd.Series):
         raise DataError("A map of categories must be a dictionary or a Series, as from `read_categories`.")
-    known = read_categories(pd.Series(categories).rename_axis("name").reset_index(name="category"))
-    return pd.Series(folded(names).map(known.set_axis(folded(known.index))), names.index, name="category")
+    table = pd.Series(categories).rename_axis("name").reset_index(name="category")
+    return read_categories(table, aliases={} if getattr(categories, "attrs", {}).get("settled") else aliases)
+
+
+def _looked_up(names: pd.Series, known: pd.Series, aliases: Aliases, where: str) -> pd.Series:
+    spelt = respelt(pd.Index(names), known.index, aliases, where)
+    return pd.Series(spelt.map(known), names.index, name="category")
 
 
 def relative(scores: pd.DataFrame, reference: Iterable[Any] | None = None) -> pd.DataFrame:
@@ -76,6 +73,7 @@ def gaze_preference(
     *,
     device: Any = None,
     reference: Iterable[Any] | None = None,
+    aliases: Aliases = None,
 ) -> pd.DataFrame:
     """Users x categories: concentration on one device, as a percentage of the average person's (Eq. 2).
 
@@ -89,6 +87,8 @@ def gaze_preference(
         The device, if the table has several.
     reference
         The users whose mean is 100, such as the training people. By default, everyone.
+    aliases
+        Spellings of stimuli and categories, each with the name that it stands for.
 
     Examples
     --------
@@ -104,7 +104,7 @@ def gaze_preference(
     category = (
         rows["stimulus"].rename("category")
         if categories is None
-        else _looked_up(rows["stimulus"], categories)
+        else _looked_up(rows["stimulus"], _map(categories, aliases), aliases, "The stimuli and their map")
     )
     if category.isna().any():
         raise DataError(
@@ -126,10 +126,13 @@ class LikeCounts:
         return f"{kept} likes counted; {lost} dropped, for {pages}\n{self.counts}"
 
 
-def count_likes(likes: pd.DataFrame, pages: Categories, shared: Categories | None = None) -> LikeCounts:
+def count_likes(
+    likes: pd.DataFrame, pages: Categories, shared: Categories | None = None, *, aliases: Aliases = None
+) -> LikeCounts:
     """Count each user's likes by category. `pages` maps pages to categories, and `shared` maps those on.
 
     No like in a category is 0. Someone who is not in `likes` at all has no row: they lack this source.
+    A name that is one letter from one in the map is asked about, and `aliases` answers as in `fuse`.
 
     Examples
     --------
@@ -138,13 +141,12 @@ def count_likes(likes: pd.DataFrame, pages: Categories, shared: Categories | Non
     >>> result.counts["music"].tolist(), result.dropped.to_dict()
     ([2, 0], {'A bank': 1})
     """
-    likes = read_likes(likes)
-    category, known = _looked_up(likes["page"], pages), pd.Series(pages).reset_index(drop=True).dropna()
+    likes, known = reread(read_likes, likes, aliases={}), _map(pages, aliases)
     if shared is not None:
-        category = _looked_up(category.dropna(), shared).reindex(likes.index)
-        known = _looked_up(known, shared)
-    else:
-        known = _looked_up(pd.Series(pages).index.to_series(), pages)
+        known = _looked_up(known, _map(shared, aliases), aliases, "The two maps")
+    likes["page"] = respelt(pd.Index(likes["page"]), known.index, aliases, "The likes and their map")
+    likes = likes.drop_duplicates()
+    category = likes["page"].map(known).rename("category")
     if category.isna().all():
         raise DataError(
             f"None of the liked pages, such as {listing(likes['page'], 3)}, has a category in the map."
@@ -175,10 +177,14 @@ def social_preference(
     )
 
 
-def fuse(gaze: pd.DataFrame, social: pd.DataFrame, gaze_weight: float = 0.6) -> pd.DataFrame:
+def fuse(
+    gaze: pd.DataFrame, social: pd.DataFrame, gaze_weight: float = 0.6, *, aliases: Aliases = None
+) -> pd.DataFrame:
     """The weighted mean of the two preferences, on the categories that both have (Eq. 4).
 
     Where a person lacks one source, the other gets all the weight. Where they lack both, it is NaN.
+    Two names that are one letter apart are asked about. `aliases` maps spellings to the names that
+    they stand for, as in ``{"Anna": "Ana"}``, and ``{}`` says that such names all differ.
 
     >>> gaze, social = pd.DataFrame({"travel": [150, 50]}), pd.DataFrame({"travel": [100]})
     >>> fuse(gaze, social)["travel"].tolist()
@@ -186,21 +192,21 @@ def fuse(gaze: pd.DataFrame, social: pd.DataFrame, gaze_weight: float = 0.6) -> 
     """
     if not isinstance(gaze_weight, int | float | np.number) or not 0 <= gaze_weight <= 1:
         raise DataError(f"`gaze_weight` must lie from 0 to 1, such as 0.6, not {gaze_weight!r}.")
-    gaze, social = aligned(gaze, social)
+    gaze, social = aligned(gaze, social, aliases)
     return (gaze_weight * gaze + (1 - gaze_weight) * social).fillna(gaze).fillna(social)
 
 
-def like(table: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
-    """The table, with its users and categories spelt as in the `other`."""
-    return table.set_axis(respelt(table.index, other.index)).set_axis(
-        respelt(table.columns, other.columns), axis=1
-    )
+def like(table: pd.DataFrame, other: pd.DataFrame, aliases: Aliases, name: str) -> pd.DataFrame:
+    """The table called `name`, with its users and categories spelt as in the `other`."""
+    where = f"`{name}` and the table that it joins"
+    users, columns = (respelt(*pair, aliases, where) for pair in zip(table.axes, other.axes, strict=True))
+    return checked_profiles(table.set_axis(users).set_axis(columns, axis=1), name)
 
 
-def aligned(gaze: pd.DataFrame, social: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def aligned(gaze: pd.DataFrame, social: pd.DataFrame, aliases: Aliases) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Both tables, with everyone who is in either and the categories that are in both."""
-    gaze, social = checked_profiles(gaze, "gaze"), checked_profiles(social, "social")
-    social = checked_profiles(like(social, gaze), "social")
+    gaze = checked_profiles(gaze, "gaze")
+    social = like(checked_profiles(social, "social"), gaze, aliases, "social")
     for kind, one, other in zip(("user", "category"), gaze.axes, social.axes, strict=True):
         if one.intersection(other).empty:
             raise DataError(

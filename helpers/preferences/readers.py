@@ -1,6 +1,7 @@
 """Reading liked pages, category maps, watch data and ratings.
 
 Each reader takes a CSV, TSV or xlsx file, or a DataFrame, and your columns' names by keyword.
+False says that there is no such column. `aliases` maps spellings to the names that they stand for.
 """
 
 from typing import Any
@@ -8,14 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..columns import Table
+from ..columns import Table, blank
+from ..doubts import reread, settled, without_codes
 from ..errors import DataError, check_one_of
-from ..tables import Source, read_columns
+from ..names import Aliases, folded
+from ..tables import Column, Source, read_columns
 from ..times import local_times
 
 HOURS = {"hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
 KILOMETRES = {"km": 1, "m": 1e-3, "miles": 1.609344}
-CODES = (-999, -99, -9, -1, 99, 999)  # What surveys write for no answer.
 MEASURES = ("sleep", "deep_sleep", "distance")
 
 
@@ -24,6 +26,7 @@ def read_likes(
     *,
     user: str | None = None,
     page: str | None = None,
+    aliases: Aliases = None,
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
 ) -> pd.DataFrame:
@@ -33,14 +36,9 @@ def read_likes(
       user       page
     0    a  Jazz Club
     """
-    table = read_columns(source, {"user": user, "page": page}, ("user", "page"), encoding, sheet)
+    table = read_columns(source, {"user": user, "page": page}, ("user", "page"), encoding, sheet, aliases)
     likes = pd.DataFrame({role: table.named(role) for role in ("user", "page")})
-    return likes[~likes.assign(page=folded(likes["page"])).duplicated()].reset_index(drop=True)
-
-
-def folded(names: pd.Series | pd.Index) -> pd.Index:
-    """Names as they are looked up in a map: as text, whatever their letter case."""
-    return pd.Index(names).astype(str).str.strip().str.casefold()
+    return settled(likes.drop_duplicates(ignore_index=True))
 
 
 def read_categories(
@@ -48,6 +46,7 @@ def read_categories(
     *,
     name: str | None = None,
     category: str | None = None,
+    aliases: Aliases = None,
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
 ) -> pd.Series:
@@ -56,15 +55,15 @@ def read_categories(
     >>> read_categories(pd.DataFrame({"page": ["Jazz Club"], "category": ["music"]}), name="page").to_dict()
     {'Jazz Club': 'music'}
     """
-    table = read_columns(source, {"name": name, "category": category}, ("name", "category"), encoding, sheet)
-    filled = table["category"].fillna("").astype(str).str.strip() != ""
-    table = Table(table.name, table.frame[filled], table.columns)
-    names, categories = table.named("name"), table.named("category")
+    given = {"name": name, "category": category}
+    table = read_columns(source, given, given, encoding, sheet, aliases)
+    table = table.rows(~blank(table["category"]))
+    names, categories = table.named("name"), table.named("category", few=True)
     pairs = pd.DataFrame({"name": folded(names), "category": categories})
     table.refuse(
         "name", (pairs.duplicated("name") & ~pairs.duplicated()).to_numpy(), "it has two categories."
     )
-    return pd.Series(categories, names, name="category")[~pairs.duplicated().to_numpy()]
+    return settled(pd.Series(categories, names, name="category")[~pairs.duplicated().to_numpy()])
 
 
 def read_daily(
@@ -72,11 +71,13 @@ def read_daily(
     *,
     user: str | None = None,
     date: str | None = None,
-    sleep: str | None = None,
-    deep_sleep: str | None = None,
-    distance: str | None = None,
+    sleep: Column = None,
+    deep_sleep: Column = None,
+    distance: Column = None,
     sleep_unit: str = "hours",
     distance_unit: str = "km",
+    missing: Any = None,
+    aliases: Aliases = None,
     timezone: str | None = None,
     utc: bool = False,
     day_first: bool | None = None,
@@ -88,7 +89,7 @@ def read_daily(
     A sleep or distance of 0 means that the watch was not worn, and becomes NaN. Copied rows count once.
     `sleep_unit` is "hours", "minutes" or "seconds", and `distance_unit` is "km", "m" or "miles".
     UTC and Unix times need a `timezone`; `utc` says that times with no offset are UTC; and
-    `day_first` settles dates such as 01/02/2025.
+    `day_first` settles dates such as 01/02/2025. `missing` is as in `read_ratings`.
 
     >>> raw = pd.DataFrame({"user": "a", "date": ["2025-03-01", "2025-03-02"], "asleep": [450, 0]})
     >>> read_daily(raw, sleep="asleep", sleep_unit="minutes")["sleep"].tolist()
@@ -97,17 +98,21 @@ def read_daily(
     check_one_of("sleep_unit", sleep_unit, HOURS)
     check_one_of("distance_unit", distance_unit, KILOMETRES)
     given = {"user": user, "date": date, "sleep": sleep, "deep_sleep": deep_sleep, "distance": distance}
-    table = read_columns(source, given, ("user", "date"), encoding, sheet)
+    table = read_columns(source, given, ("user", "date"), encoding, sheet, aliases)
     if not any(role in table for role in MEASURES):
         raise DataError(f"{table.name} needs a column of `sleep=`, `deep_sleep=` or `distance=`.")
     dates = local_times(table, "date", timezone, day_first, utc).dt.normalize()
     days = pd.DataFrame({"user": table.named("user"), "date": dates})
     for role in filter(table.__contains__, MEASURES):
         factor, most = (KILOMETRES[distance_unit], 300) if role == "distance" else (HOURS[sleep_unit], 24)
-        values = table.numbers(role) * factor
+        values = without_codes(table, role, missing) * factor
         tiny = np.any(values > 0) and np.nanmax(values) < (0.5 if role == "sleep" else 0.05)
         unit = "`distance_unit`" if role == "distance" else "`sleep_unit`"
-        table.refuse(role, (values < 0) | (values > most) | tiny, f"no day is like this. Check {unit}.")
+        table.refuse(
+            role,
+            (values < 0) | (values > most) | tiny,
+            f"no day is like this. Check {unit}, or give a mark of no data as `missing=`.",
+        )
         days[role] = values if role == "deep_sleep" else np.where(values == 0, np.nan, values)
     if "sleep" in days and "deep_sleep" in days:
         table.refuse(
@@ -122,8 +127,11 @@ def read_hourly(
     *,
     user: str | None = None,
     time: str | None = None,
-    steps: str | None = None,
-    asleep: str | None = None,
+    hour: Column = None,
+    steps: Column = None,
+    asleep: Column = None,
+    missing: Any = None,
+    aliases: Aliases = None,
     timezone: str | None = None,
     utc: bool = False,
     day_first: bool | None = None,
@@ -132,25 +140,36 @@ def read_hourly(
 ) -> pd.DataFrame:
     """Read a watch's hours as `user`, local `time`, and `steps`, minutes `asleep` or both.
 
-    The options for times are those of `read_daily`.
+    If `time` holds only dates, name the column of hours with `hour`. The other options are those of
+    `read_daily`.
 
     >>> raw = pd.DataFrame({"user": "a", "time": ["2025-07-01T06:00Z"], "steps": [900]})
     >>> read_hourly(raw, timezone="Europe/Helsinki")["time"].dt.hour.tolist()
     [9]
     """
     given = {"user": user, "time": time, "steps": steps, "asleep": asleep}
-    table = read_columns(source, given, ("user", "time"), encoding, sheet)
+    apart = {} if hour is None else {"hour": hour}
+    table = read_columns(source, given | apart, ("user", "time"), encoding, sheet, aliases)
     if "steps" not in table and "asleep" not in table:
         raise DataError(f"{table.name} needs a column of `steps=` or of minutes `asleep=`.")
-    hours = pd.DataFrame(
-        {"user": table.named("user"), "time": local_times(table, "time", timezone, day_first, utc)}
-    )
+    times = local_times(table, "time", timezone, day_first, utc, hours="needed")
+    hours = pd.DataFrame({"user": table.named("user"), "time": times})
     for role, most in (("steps", 30_000), ("asleep", 60)):
         if role in table:
-            hours[role] = values = table.numbers(role)
-            table.refuse(role, (values < 0) | (values > most), f"an hour holds from 0 to {most:,}.")
+            hours[role] = values = without_codes(table, role, missing)
+            table.refuse(
+                role,
+                (values < 0) | (values > most),
+                f"an hour holds from 0 to {most:,}. Give a mark of no data as `missing=`.",
+            )
     # An hour may come twice, with different counts, when the clocks go back.
-    return hours.drop_duplicates(ignore_index=True)
+    again = (hours.duplicated(["user", "time"]) & ~hours.duplicated()).to_numpy()
+    table.refuse(
+        "time",
+        again & (times.dt.hour.to_numpy() >= 4 if again.sum() <= 0.01 * len(again) + 1 else True),
+        "a person has different rows for this time. Keep one, or add them up.",
+    )
+    return settled(hours.drop_duplicates(ignore_index=True))
 
 
 def read_ratings(
@@ -159,45 +178,40 @@ def read_ratings(
     user: str | None = None,
     item: str | None = None,
     rating: str | None = None,
-    device: str | None = None,
+    device: Column = None,
     missing: Any = None,
+    aliases: Aliases = None,
     encoding: str = "utf-8-sig",
     sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read ratings as `user`, `item`, `device` if there is one, and `rating`. Empty ratings are left out.
 
-    So are those that equal `missing`, a mark or a list of marks. Without it, a code such as -99 is refused.
+    So are those that equal `missing`, a mark or a list of marks. A value that stands apart from the
+    scale, such as 9 among 1 to 5, is asked about, unless `missing` is ``[]``.
 
     >>> read_ratings(pd.DataFrame({"user": [1, 2], "film": "007", "rating": ["4,5", ""]}), item="film")
        user item  rating
     0     1  007     4.5
     """
     given = {"user": user, "item": item, "device": device, "rating": rating}
-    table = read_columns(source, given, ("user", "item", "rating"), encoding, sheet)
-    ratings = pd.DataFrame({role: table.named(role) for role in ("user", "item")})
-    if "device" in table:
-        ratings["device"] = table.named("device")
-    keys, ratings["rating"] = list(ratings), table.numbers("rating")
-    rest = ratings["rating"][~ratings["rating"].isin(CODES)]
-    if missing is None and not table.frame.attrs.get("codes settled") and rest.nunique() > 2:
-        low, high = rest.min(), rest.max()
-        apart = ~ratings["rating"].between(-0.5 if low >= 0 else 2 * low - high, 2 * high - low)
-        odd = (apart & ratings["rating"].isin(CODES)).to_numpy()
-        table.refuse(
-            "rating", odd, "if this marks no answer, say so with `missing=`; if not, give `missing=[]`."
-        )
-    marks = missing if pd.api.types.is_list_like(missing) else [missing]
-    rated = (ratings["rating"].notna() & ~ratings["rating"].isin(marks)).to_numpy()
+    table = read_columns(source, given, ("user", "item", "rating"), encoding, sheet, aliases)
+    keys = [role for role in ("user", "item", "device") if role in table]
+    ratings = pd.DataFrame({role: table.named(role, few=role == "device") for role in keys})
+    ratings["rating"] = without_codes(table, "rating", missing, scale=True)
+    rated = ratings["rating"].notna().to_numpy()
     if not rated.any():
         raise DataError(f"{table.name}, column {table.columns['rating']!r}: every rating is empty.")
-    table = Table(table.name, table.frame[rated], table.columns)
-    ratings = _once(table, ratings[rated], keys, "a person gave this item two different ratings. Keep one.")
-    ratings.attrs["codes settled"] = True
-    return ratings
+    problem = "a person gave this item two different ratings. Keep one."
+    return _once(table.rows(rated), ratings[rated], keys, problem)
+
+
+def checked_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Tidy ratings, checked."""
+    return reread(read_ratings, ratings, missing=[], aliases={})
 
 
 def _once(table: Table, rows: pd.DataFrame, keys: list[str], problem: str) -> pd.DataFrame:
     """The rows without exact copies. Rows that share their `keys` and disagree are refused."""
     if (again := rows.duplicated(keys)).any():
         table.refuse(keys[1], (again & ~rows.duplicated()).to_numpy(), problem)
-    return rows[~again].reset_index(drop=True)
+    return settled(rows[~again].reset_index(drop=True))

@@ -11,11 +11,12 @@ from scipy import sparse
 
 from ..arrays import spans
 from ..errors import DataError, check_count, listing
+from ..names import Aliases, respelt
 from ..tables import read_table
 from .baseline import leans
 from .pearson import CELLS, Correlator, check_settings, shrunk
-from .profiles import checked_profiles, on_device, respelt
-from .readers import read_ratings
+from .profiles import checked_profiles, on_device
+from .readers import checked_ratings
 
 Array = NDArray[Any]
 VOTES = 200_000  # Neighbours' ratings weighed together.
@@ -57,29 +58,26 @@ class Recommender:
         groups: pd.Series | None = None,
         *,
         device: Any = None,
+        aliases: Aliases = None,
     ) -> Self:
         """Learn from `ratings` (user, item, rating), on one `device` if they have several.
 
         Neighbours are found by `profiles` if given, and else by how ratings differ from the baseline.
         With `groups`, neighbours come from a person's own group; someone with none may have anyone.
+        `aliases` is as in `fuse`.
         """
         check_count("neighbours", self.neighbours)
         check_settings(self.min_overlap, shrinkage=self.shrinkage, damping=self.damping)
-        ratings = on_device(read_ratings(ratings), device)
+        ratings = on_device(checked_ratings(ratings), device)
         (user, users), (item, items) = pd.factorize(ratings["user"]), pd.factorize(ratings["item"])
         self._correlate = None
         if profiles is not None:
-            profiles = checked_profiles(profiles)
-            profiles = checked_profiles(profiles.set_axis(respelt(profiles.index, users)))
-            _check_shared("profiles", profiles.index, users)
+            profiles = checked_profiles(of_users("profiles", profiles, users, aliases))
             users = users.append(profiles.index.difference(users, sort=False))
             self._correlate = Correlator(profiles.reindex(users).to_numpy())
         self._group = None
         if groups is not None:
-            groups = pd.Series(groups if isinstance(groups, pd.Series | dict) else {})
-            if not (groups := groups.set_axis(respelt(groups.index, users))).index.is_unique or groups.empty:
-                raise DataError("`groups` must be a Series with one group for each user.")
-            _check_shared("groups", groups.index, users)
+            groups = of_users("groups", groups, users, aliases)
             self._group = pd.factorize(groups.reindex(users))[0]
         rating = ratings["rating"].to_numpy()
         self._users, self._items, self._mean, self._range = (
@@ -137,8 +135,8 @@ class Recommender:
         if not hasattr(self, "_users"):
             raise DataError("Call `fit` first.")
         return (
-            self._users.get_indexer(respelt(users, self._users)),
-            self._items.get_indexer(respelt(items, self._items)),
+            self._users.get_indexer(respelt(users, self._users, {})),
+            self._items.get_indexer(respelt(items, self._items, {})),
         )
 
     def _baseline(self, user: Array, item: Array) -> Array:
@@ -185,9 +183,20 @@ class Recommender:
         return shrunk(xy, xx * yy, n, self.min_overlap, self.shrinkage)
 
 
-def _check_shared(name: str, given: pd.Index, users: pd.Index) -> None:
-    if given.intersection(users).empty:
-        raise DataError(f"`{name}` is indexed by {listing(given, 3)}, but the users are {listing(users, 3)}.")
+def of_users(name: str, given: Any, users: pd.Index, aliases: Aliases) -> Any:
+    """The "profiles" or the "groups", with their people spelt as among the `users`."""
+    if name == "profiles":
+        given = checked_profiles(given)
+    else:
+        given = pd.Series(given if isinstance(given, pd.Series | dict) else {})
+    given = given.set_axis(respelt(given.index, users, aliases, f"`{name}` and the ratings"))
+    if name == "groups" and (given.empty or not given.index.is_unique):
+        raise DataError("`groups` must be a Series with one group for each user.")
+    if given.index.intersection(users).empty:
+        raise DataError(
+            f"`{name}` is indexed by {listing(given.index, 3)}, but the users are {listing(users, 3)}."
+        )
+    return given
 
 
 def _sentence(neighbours: pd.DataFrame) -> str:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_count
+from ..names import Aliases
 from .profiles import aligned, like, on_device, relative
-from .readers import read_ratings
+from .readers import checked_ratings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,6 +46,7 @@ def choose_weight(
     device: Any = None,
     weights: Sequence[float] | None = None,
     folds: int = 10,
+    aliases: Aliases = None,
 ) -> WeightCurve:
     """Score each gaze weight by cross-validation over people.
 
@@ -55,8 +57,8 @@ def choose_weight(
 
     Parameters
     ----------
-    gaze, social
-        Preference tables, as for `fuse`.
+    gaze, social, aliases
+        Preference tables and their spellings, as for `fuse`.
     ratings, device
         Stated ratings whose items are the categories, and their device if they have several.
     weights, folds
@@ -72,9 +74,14 @@ def choose_weight(
     tried = np.linspace(0, 1, 11).round(1) if weights is None else np.asarray(weights).ravel()
     if not len(tried) or tried.dtype.kind not in "iuf" or not ((tried >= 0) & (tried <= 1)).all():
         raise DataError(f"`weights` must be numbers from 0 to 1, not {weights!r}.")
-    gaze, social = aligned(gaze, social)
-    stated = on_device(read_ratings(ratings), device).pivot(index="user", columns="item", values="rating")
-    rating = like(stated, gaze).reindex_like(gaze).where(gaze.notna() | social.notna()).to_numpy()
+    gaze, social = aligned(gaze, social, aliases)
+    stated = on_device(checked_ratings(ratings), device).pivot(index="user", columns="item", values="rating")
+    rating = (
+        like(stated, gaze, aliases, "ratings")
+        .reindex_like(gaze)
+        .where(gaze.notna() | social.notna())
+        .to_numpy()
+    )
     people = np.flatnonzero(np.isfinite(rating).any(axis=1))
     if len(people) < 4:
         raise DataError("At least 4 people need a profile and ratings whose items are its categories.")

@@ -13,10 +13,9 @@ def viewing(time, x, y=150):
     return pd.DataFrame({"user": "a", "stimulus": "ad", "time": time, "x": x, "y": y})
 
 
-def result(samples, aois=AOIS, **options):
-    return (
-        gaze_concentration(samples, aois, **options)[["watched", "on_aoi", "concentration"]].iloc[0].tolist()
-    )
+def result(samples, aois=AOIS, duration=15):
+    found = gaze_concentration(samples, aois, duration)
+    return found[["watched", "on_aoi", "concentration"]].iloc[0].tolist()
 
 
 def test_equation_1_by_hand_and_why_watch_time_cancels():
@@ -135,3 +134,81 @@ def test_real_gaze_at_300_hertz(real):
     on = raw["LGazePos2dx"].between(0, 0.5) & raw["LGazePos2dy"].between(0, 1)
     half = pd.DataFrame([{"stimulus": 0, "left": 0, "top": 0, "right": 960, "bottom": 1080}])
     assert result(samples, half)[1] == pytest.approx(on.sum() / 300, rel=0.01)
+
+
+@pytest.mark.parametrize("code", [1e8, 32767, 9999, 65535])
+def test_a_far_position_is_lost_or_asked_about(code):
+    raw = viewing(TENTHS[:5], [200, code, 200, code, code], [150, code, 150, code, 150])
+    for call in (read_gaze, result):
+        with pytest.raises(DataError, match="lost=.*screen="):
+            call(raw)
+    for answer in ({"lost": code}, {"screen": (1280, 720)}):
+        assert result(read_gaze(raw, **answer))[0] == pytest.approx(0.2)
+    assert result(read_gaze(raw, screen=(code, code)))[0] == pytest.approx(0.5)
+
+
+def test_a_heap_of_samples_at_one_place_is_asked_about():
+    place = np.random.default_rng(0).normal(300, 50, (2, 150)).round()
+    place[:, ::5] = [[640], [360]]
+    raw = viewing(np.arange(150) / 10, *place)
+    with pytest.raises(DataError, match=r"lost=\[640, 360\].*lost=\[\]"):
+        read_gaze(raw)
+    assert result(read_gaze(raw, lost=[640, 360]))[0] == pytest.approx(12)
+    assert result(read_gaze(raw, lost=[]))[0] == pytest.approx(15)
+
+
+@pytest.mark.parametrize(
+    ("cells", "answer"),
+    [
+        ([1, 0, 0, 0, 0], {"validity": "Q"}),
+        ([True, False, False, False, False], {"validity": "Q"}),
+        (["Valid", *["Invalid"] * 4], {"validity": "Q"}),
+        ([0, 4, 4, 2, 4], {"validity": "Q", "valid": [0, 1]}),
+        ([0.98, 0.3, 0.1, 0, 0.5], {"confidence": "Q"}),
+        ([0.98, 0.3, 0.7, 0, 0.5], {"confidence": "Q", "min_confidence": 0.8}),
+    ],
+)
+def test_samples_that_the_tracker_does_not_trust_are_lost(cells, answer):
+    raw = viewing(TENTHS[:5], 200).assign(Q=cells)
+    for call in (read_gaze, result):
+        with pytest.raises(DataError, match="validity='Q'.*validity=False"):
+            call(raw)
+    assert result(read_gaze(raw, **answer), duration=0.5)[2] == pytest.approx(20)
+    assert result(read_gaze(raw, validity=False), duration=0.5)[2] == pytest.approx(100)
+
+
+@pytest.mark.parametrize(
+    ("cells", "x"), [([0, 4, 0], 200), ([0, 0, 0], 200), ([0, 1, 0], [200, np.nan, 200])]
+)
+def test_codes_in_which_0_may_mean_valid_are_asked_about(cells, x):
+    with pytest.raises(DataError, match="valid="):
+        read_gaze(viewing(TENTHS[:3], x).assign(Q=cells), validity="Q")
+
+
+def test_viewings_may_each_have_their_own_duration():
+    samples = pd.concat([viewing(TENTHS[:10], 200), viewing(TENTHS[:20], 200).assign(user="b")])
+    with pytest.raises(DataError, match="end after 1.0, 2.0 s.*duration='recorded'"):
+        gaze_concentration(samples, AOIS)
+    table = pd.DataFrame({"user": ["B", "a"], "stimulus": "ad", "duration": [2, 1]})
+    indexed = [table.set_index(keys)["duration"] for keys in ("user", ["stimulus", "user"])]
+    for duration in ("recorded", table, *indexed, {("a", "ad"): 1, ("b", "ad"): 2}):
+        assert gaze_concentration(samples, AOIS, duration)["concentration"].tolist() == pytest.approx(
+            [100, 100]
+        )
+    with pytest.raises(DataError, match="for each viewing of ad"):
+        gaze_concentration(samples, AOIS, table.head(1))
+
+
+@pytest.mark.parametrize(("origin", "x", "y"), [("bottom left", 0, 720), ("centre", 640, 360)])
+def test_another_origin_gives_the_same_samples_and_areas(origin, x, y):
+    study, screen = preferences.simulate_study(2, rng=0), {"origin": origin, "screen": (1280, 720)}
+    raw = study.gaze.assign(x=study.gaze["x"] - x, y=y - study.gaze["y"])
+    pd.testing.assert_frame_equal(read_gaze(raw, **screen), study.gaze)
+    edges = {e: study.aois[e] - x for e in ("left", "right")} | {
+        e: y - study.aois[e] for e in ("top", "bottom")
+    }
+    pd.testing.assert_frame_equal(
+        read_aois(study.aois.assign(**edges), **screen), study.aois, check_dtype=False
+    )
+    with pytest.raises(DataError, match="origin="):
+        read_aois(study.aois.assign(**edges))

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from helpers import DataError
-from helpers.preferences import Recommender, evaluate, recommender
+from helpers.preferences import Recommender, evaluate, read_ratings, recommender
 
 
 def world(rng, users=40, items=15, taste=1.0):
@@ -94,9 +94,8 @@ def test_neighbours_help_only_when_tastes_differ(taste, helps):
 def test_a_hidden_rating_cannot_move_its_own_prediction():
     ratings = world(np.random.default_rng(0))[0].reset_index(drop=True)
     first = evaluate(ratings, rng=0).predictions
-    second = evaluate(
-        ratings.assign(rating=ratings["rating"].mask(first["fold"] == 0, 50)), rng=0
-    ).predictions
+    changed = ratings.assign(rating=ratings["rating"].mask(first["fold"] == 0, 50))
+    second = evaluate(read_ratings(changed, missing=[]), rng=0).predictions
     columns = ["user mean", "item mean", "baseline", "neighbours"]
     pd.testing.assert_frame_equal(first.query("fold == 0")[columns], second.query("fold == 0")[columns])
 
