@@ -41,7 +41,7 @@ def ask_if_split(table: Table, role: str, within: Array, order: Array | None, nu
     alike in `within`. With no order, it does if its values take turns or keep to stretches of rows.
     So do values that are `numbered` like P01 or 101, unless a trial counter runs through them at random.
     """
-    if not table.lacks(role):
+    if not table.lacks(role) or len(table.columns) == table.frame.shape[1]:
         return
     rows = np.argsort(within, kind="stable")
     onward = np.diff(within[rows]) == 0
@@ -59,7 +59,7 @@ def ask_if_split(table: Table, role: str, within: Array, order: Array | None, nu
         if numbered and all(map(NUMBERED.fullmatch, cells)):
             splits |= stretches == len(cells) or (worded and not (step == 1).all())
         if (splits and np.quantile(counts, 0.25) >= 3) or (
-            role != "stimulus" and PERSON.fullmatch(plain_name(name))
+            role in ("participant", "user") and PERSON.fullmatch(plain_name(name))
         ):
             found[name] = len(cells)
     if names := sorted(found, key=found.__getitem__, reverse=True):

@@ -121,6 +121,11 @@ def read_columns(
     )
 
 
+def if_given(**columns: Column) -> dict[str, Column]:
+    """The keywords that the user gave, for roles that never take a column by its name alone."""
+    return {role: name for role, name in columns.items() if name is not None}
+
+
 def _read_file(path: Path, names: set[str], encoding: str, sheet: str | None) -> tuple[pd.DataFrame, bool]:
     """The rows below the header, as text and by row number; and whether the format's decimals are points."""
     try:

@@ -1,25 +1,24 @@
 """Reading and checking tables of trials."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..columns import Table, plain_name, plain_value
-from ..doubts import ask_if_split, never_rewarded
-from ..errors import DataError, listing
-from ..names import Aliases, near_pairs
-from ..tables import Column, Source, read_columns, read_table
+from ..columns import Table, plain_name
+from ..doubts import ask_if_split
+from ..errors import DataError
+from ..names import Aliases
+from ..tables import Column, Source, if_given, read_columns, read_table
+from .options import ask_if_missed, ask_if_offered, choices
 from .ordering import Codes, ordered, trial_numbers
 
-MAX_OPTIONS = 1000
 COLUMNS = ("participant", "trial", "choice", "reward", "game", "cue")
-MEANS_MISSED = re.compile(
-    r"miss(ed|ing)?|time.?out|too.?(slow|late)|none|no.?(resp|answ|choi).*|skip(ped)?|\W+"
-)
+# These change what is learnt, so a column's name alone raises a question, and does not settle it.
+UNSAID = {"reset": ("game", "learning starts afresh in each"), "cue": ("cue", "each has its own learning")}
 
 
 def read_trials(
@@ -85,22 +84,25 @@ def read_trials(
     0            0      1       0     1.0     1
     1            0      2       1     0.0     1
     """
-    named = {"participant": participant, "trial": trial, "choice": choice, "reward": reward}
-    # These two change what is learnt, so a column's name alone is not enough to take it.
-    said = {"reset": reset, "cue": cue}
-    given = named | {role: name for role, name in said.items() if name is not None}
+    given = {"participant": participant, "trial": trial, "choice": choice, "reward": reward}
+    given |= if_given(reset=reset, cue=cue)
     table = read_columns(source, given, ("choice", "reward"), encoding, sheet, aliases)
-    for role, name, meaning in (
-        ("reset", "game", "learning starts afresh in each"),
-        ("cue", "cue", "each is learnt apart"),
-    ):
-        for column, _, cells in table.spare() if table.lacks(role) else ():
-            if plain_name(column) == name and len(cells) > 1:
-                raise DataError(
-                    f"{table.name} has a column {column!r}. If {meaning}, say `{role}={column!r}`. "
-                    f"If not, say `{role}=False`."
-                )
-    return _tidy(table, options, missing, reward_range, first_reading=True)
+    for role, (name, meaning) in UNSAID.items():
+        for column in table.frame if table.lacks(role) else ():
+            if plain_name(column) == name and column not in table.columns.values():
+                if table.frame[column].nunique() > 1:
+                    raise DataError(
+                        f"{table.name} has a column {column!r}. If {meaning}, say `{role}={column!r}`. "
+                        f"If not, say `{role}=False`."
+                    )
+                table = replace(table, frame=table.frame.drop(columns=column))
+    trials = _tidy(table, options, missing, reward_range, bold=True)
+    if reward_range is None and len(trials) >= 20 and 0 < (top := trials["reward"].max()) <= 0.5:
+        raise DataError(
+            f"{table.name}: no reward is above {top:g}, so none would be a win. Give `reward_range=`, "
+            "even if it is (0, 1)."
+        )
+    return trials
 
 
 def checked(trials: pd.DataFrame) -> pd.DataFrame:
@@ -111,31 +113,23 @@ def checked(trials: pd.DataFrame) -> pd.DataFrame:
     if "cue" in trials:  # By its exact name, since a column that was declined as the cue keeps a like one.
         optional["cue"] = "cue"
     table = read_table(trials, {"choice": "choice", "reward": "reward"}, optional)
-    return _tidy(table, None, None, None, first_reading=False)
+    return _tidy(table, None, None, None, bold=False)
 
 
-def _tidy(table: Table, options: Any, missing: Any, reward_range: Any, first_reading: bool) -> pd.DataFrame:
+def _tidy(table: Table, options: Any, missing: Any, reward_range: Any, bold: bool) -> pd.DataFrame:
     (person, people), (cue, cues) = _labels(table, "participant"), _labels(table, "cue")
     if table.lacks("participant"):
         within = _labels(table, "reset")[0] * len(cues) + cue
         ask_if_split(table, "participant", within, trial_numbers(table) if "trial" in table else None)
-    choice, names, inferred = _choices(table, options, missing)
+    choice, names, inferred = choices(table, options, missing)
     missed = choice < 0
     points = table.numbers("reward", skip=missed)
     reward = _rescaled(table, points, missed, reward_range)
     order, trial, game = ordered(table, person, cue)
-    if inferred and len(names) > 2 and not (pd.api.types.is_list_like(missing) and not len(missing)):
-        _ask_about_options(table, choice, names, points, first_reading)
-    if (
-        first_reading
-        and reward_range is None
-        and len(reward) >= 20
-        and 0 < (top := reward[~missed].max(initial=0)) <= 0.5
-    ):
-        raise DataError(
-            f"{table.name}: no reward is above {top:g}, so none would be a win. Give `reward_range=`, "
-            "even if it is (0, 1)."
-        )
+    if inferred and len(names) > 2:
+        if not pd.api.types.is_list_like(missing) or len(missing):
+            ask_if_missed(table, choice, names, points, bold)
+        ask_if_offered(table, choice, names)
     columns = {
         "participant": people.take(person[order]),
         "trial": trial,
@@ -144,10 +138,7 @@ def _tidy(table: Table, options: Any, missing: Any, reward_range: Any, first_rea
         "game": game,
     }
     tidy = pd.DataFrame(columns | ({"cue": cues.take(cue[order])} if "cue" in table else {}), copy=False)
-    others = table.others(COLUMNS)
-    if "game_" in others and (others["game_"] == 1).all():  # A tidy table, read again.
-        others = others.drop(columns="game_")
-    if others.shape[1]:
+    if (others := table.others(COLUMNS)).shape[1]:
         tidy = pd.concat([tidy, others.iloc[order].reset_index(drop=True)], axis=1)
     tidy.attrs["options"] = names
     return tidy
@@ -155,80 +146,6 @@ def _tidy(table: Table, options: Any, missing: Any, reward_range: Any, first_rea
 
 def _labels(table: Table, role: str) -> tuple[Codes, pd.Index]:
     return table.labels(role) if role in table else (np.zeros(len(table.frame), np.intp), pd.Index([0]))
-
-
-def _ask_about_options(table: Table, choice: Codes, names: list[Any], points: Any, bold: bool) -> None:
-    """Ask about a choice that may mark missed trials, and about options that were not all on offer."""
-    answered = choice >= 0
-    if dead := [names[k] for k in never_rewarded(choice[answered], points[answered], bold)]:
-        raise DataError(
-            f"{table.name}: the choice {listing(map(repr, dead))} is never rewarded. If it marks a missed "
-            f"trial, tell `read_trials` with `missing={dead[0] if len(dead) == 1 else dead!r}`. "
-            f"If it is an option, list them all with `options={names}`."
-        )
-    for role in ("cue", "reset", "participant") if len(names) > 3 else ():
-        group = _labels(table, role)[0][answered]
-        offers = set(pd.Series(choice[answered]).groupby(group).agg(frozenset))
-        widest = (
-            [offer for offer in offers if not any(offer < other for other in offers)]
-            if len(offers) < 999
-            else []
-        )
-        if len(widest) > 1 and min(map(len, widest)) > 1 and sum(map(len, widest)) == len(names):
-            raise DataError(
-                f"{table.name}: each {table.columns[role]!r} has its own few choices, so the rest may not "
-                "have been on offer. If so, give the options of each the same names, such as 0 and 1. "
-                f"If all were always on offer, say `options={names}`."
-            )
-
-
-def _choices(table: Table, options: Any, missing: Any) -> tuple[Codes, list[Any], bool]:
-    """Each row's option from 0, or -1 if it was missed; the options' names; and whether they are a guess."""
-    codes, values = table.values("choice")
-    marks = {None, *map(plain_value, missing if pd.api.types.is_list_like(missing) else [missing])}
-    seen = set(values) - marks
-    remembered = table.frame.attrs.get("options", ())
-    inferred = False
-    if options is not None:
-        names = list(options) if pd.api.types.is_list_like(options) else []
-        known = [plain_value(name) for name in names]
-        if not 2 <= len(set(known) - marks) == len(known) <= MAX_OPTIONS:
-            raise DataError(f"`options` must list 2 to {MAX_OPTIONS} different options, not {options!r}.")
-    elif len(remembered) > 1 and seen <= set(range(len(remembered))):
-        names, known = list(remembered), list(map(float, range(len(remembered))))
-    else:
-        known, inferred = _options_seen(table, seen, codes, values), True
-        names = [int(v) if isinstance(v, float) and v.is_integer() else v for v in known]
-    place = {value: i for i, value in enumerate(known)} | dict.fromkeys(marks, -1)
-    choice = np.array([place.get(value, -2) for value in values])[codes]
-    table.refuse("choice", choice == -2, "not among the `options`. If they are missed trials, use `missing`.")
-    return choice, names, inferred
-
-
-def _options_seen(table: Table, seen: set[Any], codes: Codes, values: list[Any]) -> list[Any]:
-    """The options that the choices imply. A value that may not be an option is refused."""
-    where = f"{table.name}, column {table.columns['choice']!r}"
-    if not seen or len(seen) > MAX_OPTIONS:
-        raise DataError(f"{where}: expected 2 to {MAX_OPTIONS} options, and found {len(seen)}.")
-    numbers = sorted(value for value in seen if isinstance(value, float))
-    words = sorted(value for value in seen if isinstance(value, str))
-    if words:
-        share = pd.Series(np.array(values, object)[codes]).value_counts(normalize=True)
-        rare = len(words) > 2 and share[words].min() < 0.02 / len(words)
-        slips = len(words) > 2 and any(5 * share[a] < share[b] for a, b in near_pairs(words, words))
-        doubtful = bool(numbers) or rare or slips or any(MEANS_MISSED.fullmatch(word) for word in words)
-    else:
-        gaps = len(numbers) > 2 and set(np.diff(numbers)) != {1}
-        doubtful = gaps or (numbers[0] < 0 and numbers != [-1, 1]) or not all(n.is_integer() for n in numbers)
-    if doubtful:
-        raise DataError(
-            f"{where} holds {listing([f'{n:g}' for n in numbers] + words)}, and these may not all be "
-            "options. Tell `read_trials` the real ones with `options=[…]`, and the mark of a missed "
-            "trial with `missing=…`."
-        )
-    if seen <= {0, 1}:
-        return [0.0, 1.0]
-    return [*numbers, *words] + ["(never chosen)"] * (len(seen) == 1)
 
 
 def _rescaled(table: Table, reward: Any, missed: NDArray[np.bool_], reward_range: Any) -> NDArray[np.float64]:
@@ -239,7 +156,11 @@ def _rescaled(table: Table, reward: Any, missed: NDArray[np.bool_], reward_range
         low = high = 0
     if not -np.inf < low < high < np.inf:
         raise DataError(f"`reward_range` must be (lowest, highest), not {reward_range!r}.")
-    table.refuse("reward", np.isnan(reward) & ~missed, "a choice with no reward. Fill it in or drop the row.")
+    table.refuse(
+        "reward",
+        np.isnan(reward) & ~missed,
+        "a choice with no reward. Fill it in or, if the choice marks a missed trial, give it as `missing=`.",
+    )
     table.refuse(
         "reward",
         (reward < low) | (reward > high),

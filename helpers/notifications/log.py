@@ -13,7 +13,7 @@ from ..columns import Table, plain_name, plain_value
 from ..doubts import ask_if_split, reread, settled
 from ..errors import DataError, listing
 from ..names import Aliases
-from ..tables import Column, Source, read_columns
+from ..tables import Column, Source, if_given, read_columns
 from ..times import local_times
 
 TIMES_OF_DAY = np.array(["night", "morning", "afternoon", "evening"])
@@ -84,10 +84,8 @@ def read_log(
     0  dismiss     morning  work
     """
     given = {"user": user, "time": time, "app": app, "title": title, "sender": sender, "response": response}
-    apart = {
-        role: name for role, name in {"utc_offset": utc_offset, "hour": hour}.items() if name is not None
-    }
-    table = read_columns(source, given | apart, ("time",), encoding, sheet, aliases)
+    given |= if_given(utc_offset=utc_offset, hour=hour)
+    table = read_columns(source, given, ("time",), encoding, sheet, aliases)
     _ask_if_unnamed(table)
     kind = (
         responses(table, accept, dismiss, ignore) if "response" in table else np.zeros(len(table.frame), int)
@@ -165,14 +163,8 @@ def _text(table: Table, role: str) -> Any:
 
 def answered(log: pd.DataFrame) -> pd.DataFrame:
     """A checked log that has responses."""
-    return reread(partial(read_log, response="response"), log, hour=False, **_as_read(log))
-
-
-def _as_read(log: Any) -> dict[str, Any]:
-    """The keywords that read a tidy log again with no question."""
-    return {role: role if role in getattr(log, "columns", ()) else False for role in ("user", *TEXTS)} | {
-        "aliases": {}
-    }
+    texts = {role: role in getattr(log, "columns", ()) and role for role in ("user", *TEXTS)}
+    return reread(partial(read_log, response="response"), log, hour=False, aliases={}, **texts)
 
 
 def incoming(log: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from ..names import respelt
 from ..tables import read_table
 from .gaze_files import (
     EDGES,
+    KEYS,
     in_order,
     read_aois,
     sample_times,
@@ -21,7 +22,6 @@ from .positions import ask_about_positions, pixels
 
 GAP = 2.5  # A wait of more than this many typical intervals is a gap in tracking.
 ADVERT = 15.0  # The seconds that the paper's adverts last.
-KEYS = ("user", "stimulus", "device")
 
 
 def gaze_concentration(

@@ -10,11 +10,12 @@ from ..columns import Table
 from ..doubts import ask_if_split, settled
 from ..errors import DataError, check_one_of
 from ..names import Aliases
-from ..tables import Column, Source, read_columns
+from ..tables import Column, Source, if_given, read_columns
 from .positions import WIDEST, Screen, ask_about_positions, from_top_left, on_screen, pixels, trusted
 
 SECONDS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 INTERVALS = (2e-4, 0.5)  # Trackers sample between 5,000 and 2 times a second.
+KEYS = ("user", "stimulus", "device")  # What tells viewings apart.
 EDGES = ("left", "top", "right", "bottom")
 
 
@@ -82,16 +83,12 @@ def read_gaze(
     """
     check_one_of("time_unit", time_unit, SECONDS)
     given = {"user": user, "stimulus": stimulus, "device": device, "time": time, "x": x, "y": y}
-    trust = {
-        role: name
-        for role, name in {"validity": validity, "confidence": confidence}.items()
-        if name is not None
-    }
-    table = read_columns(source, given | trust, ("time", "x", "y"), encoding, sheet, aliases)
+    given |= if_given(validity=validity, confidence=confidence)
+    table = read_columns(source, given, ("time", "x", "y"), encoding, sheet, aliases)
     viewing, viewings = viewings_of(table)
     seconds = sample_times(table) * SECONDS[time_unit]
-    ask_if_split(table, "user", viewing, seconds, numbered=False)
-    ask_if_split(table, "stimulus", viewing, seconds, numbered=False)
+    for role in KEYS:
+        ask_if_split(table, role, viewing, seconds, numbered=False)
     typical_intervals(table, *in_order(viewing, seconds)[1:])
     if from_first_sample:
         seconds = seconds - pd.Series(seconds).groupby(viewing).transform("min").to_numpy()
@@ -174,7 +171,7 @@ def sample_times(table: Table) -> NDArray[Any]:
 def viewings_of(table: Table) -> tuple[NDArray[np.intp], pd.DataFrame]:
     """Each sample's viewing as a number, and each viewing's user, stimulus and device."""
     viewing, names = np.zeros(len(table.frame), np.intp), pd.DataFrame(index=[0])
-    for role in ("user", "stimulus", "device"):
+    for role in KEYS:
         if role in table:
             codes, labels = table.labels(role, few=role == "device")
             viewing, pairs = pd.factorize(viewing * len(labels) + codes)

@@ -11,6 +11,7 @@ from matplotlib.patches import Rectangle
 
 from ..doubts import reread
 from ..errors import DataError, check_one_of, listing
+from ..names import respelt
 from ..plotting import axes, legend_above
 from .gaze_files import read_aois, read_gaze
 from .profiles import checked_profiles
@@ -35,7 +36,7 @@ def plot_gaze(
     if len(stimuli := samples["stimulus"].unique()) > 1:
         raise DataError(f"Pick the samples of one stimulus. These are of {listing(stimuli)}.")
     ax.scatter(samples["x"], samples["y"], s=10, alpha=0.5, linewidths=0)
-    for area in aois[aois["stimulus"] == stimuli[0]].itertuples():
+    for area in aois[respelt(pd.Index(aois["stimulus"]), pd.Index(stimuli), {}) == stimuli[0]].itertuples():
         size, style = (
             (area.right - area.left, area.bottom - area.top),
             "-" if pd.isna([area.start, area.end]).all() else "--",

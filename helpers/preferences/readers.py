@@ -13,7 +13,7 @@ from ..columns import Table, blank
 from ..doubts import reread, settled, without_codes
 from ..errors import DataError, check_one_of
 from ..names import Aliases, folded
-from ..tables import Column, Source, read_columns
+from ..tables import Column, Source, if_given, read_columns
 from ..times import local_times
 
 HOURS = {"hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
@@ -148,8 +148,7 @@ def read_hourly(
     [9]
     """
     given = {"user": user, "time": time, "steps": steps, "asleep": asleep}
-    apart = {} if hour is None else {"hour": hour}
-    table = read_columns(source, given | apart, ("user", "time"), encoding, sheet, aliases)
+    table = read_columns(source, given | if_given(hour=hour), ("user", "time"), encoding, sheet, aliases)
     if "steps" not in table and "asleep" not in table:
         raise DataError(f"{table.name} needs a column of `steps=` or of minutes `asleep=`.")
     times = local_times(table, "time", timezone, day_first, utc, hours="needed")
@@ -201,7 +200,7 @@ def read_ratings(
     rated = ratings["rating"].notna().to_numpy()
     if not rated.any():
         raise DataError(f"{table.name}, column {table.columns['rating']!r}: every rating is empty.")
-    problem = "a person gave this item two different ratings. Keep one."
+    problem = "a person gave this item two different ratings. Keep one, or tell them apart with `device=`."
     return _once(table.rows(rated), ratings[rated], keys, problem)
 
 
