@@ -47,8 +47,7 @@ def plain_value(cell: Any) -> float | str | None:
 class Table:
     """A table's `name`, its cells, and the column that plays each role.
 
-    The user has said that no column plays the `declined` roles. `point_is_decimal` holds for
-    files in which a point does not mark thousands, unless their other numbers show that it does.
+    The user has said that no column plays the `declined` roles.
     """
 
     name: str
@@ -56,7 +55,6 @@ class Table:
     columns: dict[str, Any]
     declined: Collection[str] = ()
     aliases: Aliases = field(default_factory=dict)
-    point_is_decimal: bool = False
 
     def __contains__(self, role: str) -> bool:
         return role in self.columns
@@ -135,7 +133,9 @@ class Table:
         sample = [cell for other in self.columns for cell in self[other].head(5000).unique()]
         texts = (str(cell).strip() for cell in [*sample, *cells])
         decimal = {m[1] for text in texts if (m := DECIMAL.fullmatch(text)) and not SHORT.fullmatch(text)}
-        hundreds = not self.point_is_decimal and any(re.fullmatch(r"\d{3}", str(c).strip()) for c in cells)
+        # Beside 980, "1.250" may be 1250. Beside 603, "602.966" is what it seems.
+        top = max((float(m[0]) for m in found if m and m[1] == "." and SHORT.fullmatch(m[0])), default=0)
+        hundreds = any(re.fullmatch(r"\d{3}", str(c).strip()) and float(c) > 1.1 * top for c in cells)
         if not decimal and ("," in marks or ("." in marks and hundreds)):
             doubtful = np.array([bool(m and SHORT.fullmatch(m[0])) for m in found] + [False])[codes]
             self.refuse(role, doubtful, "this may mark thousands or decimals. Save numbers without grouping.")

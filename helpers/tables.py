@@ -63,13 +63,12 @@ def read_table(
     """
     wanted = {**(optional or {}), **required}
     if isinstance(source, pd.DataFrame):
-        name, frame, point = "The table", source, False
+        name, frame = "The table", source
         if indexed := [n for n in frame.index.names if n in wanted.values() and n not in frame]:
             frame = frame.reset_index(indexed)
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        name = path.name
-        frame, point = _read_file(path, set(map(plain_name, wanted.values())), encoding, sheet)
+        name, frame = path.name, _read_file(path, set(map(plain_name, wanted.values())), encoding, sheet)
     else:
         raise DataError(f"Give a file's path or a DataFrame, not a {type(source).__name__}.")
     if len(frame) > MAX_ROWS:
@@ -89,7 +88,7 @@ def read_table(
                 f"{name} has no column {column!r}. Its columns are {listing(frame.columns, 20)}."
                 f"{suggestion(column, frame.columns)} Name yours to the reader with `{role}=`."
             )
-    table = Table(name, frame, columns, point_is_decimal=point).without_empty_rows()
+    table = Table(name, frame, columns).without_empty_rows()
     if len(table.frame) and not isinstance(source, pd.DataFrame):
         table = table.without_total()
     if not len(table.frame) and not allow_empty:
@@ -126,16 +125,16 @@ def if_given(**columns: Column) -> dict[str, Column]:
     return {role: name for role, name in columns.items() if name is not None}
 
 
-def _read_file(path: Path, names: set[str], encoding: str, sheet: str | None) -> tuple[pd.DataFrame, bool]:
-    """The rows below the header, as text and by row number; and whether the format's decimals are points."""
+def _read_file(path: Path, names: set[str], encoding: str, sheet: str | None) -> pd.DataFrame:
+    """The rows below the header, as text, each indexed by its row number in the file."""
     try:
         _check_size(path, path.stat().st_size)
         if path.suffix.lower() in {".xls", ".ods", ".numbers", ".json", ".gz", ".zip"}:
             raise DataError(f"{path.name} is not a kind of file that can be read. Save it as xlsx or CSV.")
         if path.suffix.lower() in {".xlsx", ".xlsm"}:
-            cells, separator = _sheet_cells(path, names, sheet), ","
+            cells = _sheet_cells(path, names, sheet)
         else:
-            cells, separator = _text_cells(path, names, encoding)
+            cells = _text_cells(path, names, encoding)
     except UnicodeError as error:
         raise DataError(
             f"{path.name} is not {encoding.removesuffix('-sig').upper()} text. Save it as “CSV UTF-8”, "
@@ -159,7 +158,7 @@ def _read_file(path: Path, names: set[str], encoding: str, sheet: str | None) ->
             f"{path.name} has more cells than column names in rows {listing(spilt)}. "
             "Name every column, and put quotes around a value that holds the separator."
         )
-    return body.loc[:, named].set_axis(list(header[named]), axis=1), separator == ","
+    return body.loc[:, named].set_axis(list(header[named]), axis=1)
 
 
 def _check_size(path: Path, size: int) -> None:
@@ -178,7 +177,7 @@ def _header(rows: Sequence[Sequence[str]], names: set[str]) -> tuple[int, int, i
     )
 
 
-def _text_cells(path: Path, names: set[str], encoding: str) -> tuple[pd.DataFrame, str]:
+def _text_cells(path: Path, names: set[str], encoding: str) -> pd.DataFrame:
     with path.open(encoding=encoding) as file:
         lines = list(islice(file, HEADER_WITHIN))
     if any("\0" in line for line in lines):
@@ -215,7 +214,7 @@ def _text_cells(path: Path, names: set[str], encoding: str) -> tuple[pd.DataFram
                 islice(file, -place, None), delimiter=separator, skipinitialspace=True, strict=True
             )
             deque(rows, maxlen=0)
-    return cells.set_axis(cells.index - place), separator
+    return cells.set_axis(cells.index - place)
 
 
 def _sheet_cells(path: Path, names: set[str], sheet: str | None) -> pd.DataFrame:

@@ -211,6 +211,9 @@ def test_seconds_with_three_decimals_are_no_thousands(tmp_path):
     seconds = [f"{602 + n * 0.017:.3f}" for n in range(1, 6000)] + ["705"]
     table = pd.DataFrame({"time": seconds, "x": 500, "y": 400})
     table.to_csv(tmp_path / "g.csv", index=False)
+    (tmp_path / "h.csv").write_text("user,time,steps\na,2025-03-01 08:00,1.250\na,2025-03-01 09:00,980\n")
+    with pytest.raises(DataError, match="thousands or decimals"):
+        preferences.read_hourly(tmp_path / "h.csv")
     table.tail(50).astype(float).to_excel(tmp_path / "g.xlsx", index=False)
     assert preferences.read_gaze(tmp_path / "g.csv")["time"].tolist() == list(map(float, seconds))
     assert preferences.read_gaze(tmp_path / "g.xlsx")["time"].tolist() == list(map(float, seconds[-50:]))
