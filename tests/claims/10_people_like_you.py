@@ -27,7 +27,7 @@ def _(silhouettes):
     return silhouettes.idxmax() == 3
 
 
-@claim("The walkers are morning types more often than the rest")
+@claim("The active walkers are morning types more often than the rest")
 def _(life, types):
     walks, early = life.groups == life.centres["distance"].idxmax(), types["type"] == "morning"
     return early[walks].mean() > early[~walks].mean()
@@ -72,7 +72,7 @@ def _(by_hand, by_model):
     return np.isclose(by_hand, by_model)
 
 
-@claim("Three ratings are too few to find neighbours by")
+@claim("Neighbours found by ratings are no help here")
 def _(mean):
     return abs(mean["by ratings"]) < 0.04
 
