@@ -19,7 +19,7 @@ PAGE = """<!doctype html>
 <style>
 :root {{ color-scheme: light dark; }}
 body {{ font: 1rem/1.5 system-ui, sans-serif; max-width: 44rem; margin: auto; padding: 1rem; }}
-h1, h2, p, li, pre, blockquote, td:last-child {{ overflow-wrap: anywhere; }}
+h1, h2, p, li, pre, blockquote, td:first-child, td:last-child {{ overflow-wrap: anywhere; }}
 h1 {{ font-size: 1.5rem; }} h2 {{ font-size: 1.15rem; margin-top: 2rem; }}
 pre, blockquote {{ white-space: pre-wrap; margin: 0; padding: 0.6rem; background: #8882; }}
 table {{ border-collapse: collapse; width: 100%; }}
@@ -121,9 +121,9 @@ def report(lab: Lab, students: list[Row]) -> str:
     common = [[n, Html(_tag("code", name) + escape(hint))] for (name, hint), n in mistakes.most_common()]
     parts += [_tag("h2", "Most common mistakes"), _table(["Students", "Exercise and hint"], common)]
     odd = [
-        [row.student, row.status, "; ".join(row.notes)]
+        _tag("li", _tag("b", f"{row.student}:"), "; ".join([row.status, *row.notes]))
         for row in students
         if row.status != GRADED or UNMATCHED in row.notes
     ]
-    parts += [_tag("h2", "To follow up"), _table(["Student", "Status", "Notes"], odd)]
+    parts += [_tag("h2", "To follow up"), _tag("ul", *odd) if odd else _tag("p", "None.")]
     return _page(f"{lab.title}: class report", parts)
