@@ -29,10 +29,13 @@ from pathlib import Path
 
 if not Path("helpers").is_dir() and Path("{name}.zip").exists():  # In Colab, upload the zip.
     shutil.unpack_archive("{name}.zip", "bundle")
-    os.chdir("bundle/{name}")
-    sys.path.insert(0, os.getcwd())
-    if "google.colab" in sys.modules:
-        os.system(f"{{sys.executable}} -m pip install -qr requirements.txt")
+# Safari unzips what it downloads, and Windows unzips into a second folder.
+for _folder in ("bundle/{name}", "{name}", "{name}/{name}"):
+    if not Path("helpers").is_dir() and Path(_folder, "helpers").is_dir():
+        os.chdir(_folder)
+        sys.path.insert(0, os.getcwd())
+        if "google.colab" in sys.modules:
+            os.system(f"{{sys.executable}} -m pip install -qr requirements.txt")
 
 from workbook.checking.checker import Checker
 

@@ -19,13 +19,8 @@ from .plain import plain_markdown
 
 FOLDER = "notebooks"
 LIBRARIES = "".join(f"{name}>={least}\n" for name, least in REQUIREMENTS.items()) + "mlxtend>=0.23.4\n"
-FETCH = """\
-    if not Path("{name}.zip").exists():
-        urllib.request.urlretrieve("{url}/notebooks/{name}.zip", "{name}.zip")
-"""
-ASK = """\
-    assert Path("{name}.zip").exists(), "Put {name}.zip, from the book's page, beside this notebook."
-"""
+FETCH = 'urllib.request.urlretrieve("{url}/notebooks/{name}.zip", "{name}.zip")'
+ASK = """raise FileNotFoundError("Put library.zip, from the book's page, beside this notebook.")"""
 SETUP = """\
 # Run this cell first. It finds the book's library, or unpacks it.
 import importlib.util
@@ -36,10 +31,15 @@ import urllib.request
 from pathlib import Path
 
 if not importlib.util.find_spec("helpers"):
-{get}    shutil.unpack_archive("library.zip")
-    sys.path.insert(0, str(Path("library").resolve()))
+    # Safari unzips what it downloads, and Windows unzips into a second folder.
+    folder = Path("library/library" if Path("library/library").is_dir() else "library")
+    if not (folder / "helpers").is_dir() and not Path("library.zip").exists():
+        {get}
+    if Path("library.zip").exists():
+        shutil.unpack_archive("library.zip", folder.parent)
+    sys.path.insert(0, str(folder.resolve()))
     if "google.colab" in sys.modules:
-        subprocess.run([sys.executable, "-m", "pip", "install", "-qr", "library/requirements.txt"])"""
+        subprocess.run([sys.executable, "-m", "pip", "install", "-qr", folder / "requirements.txt"])"""
 
 
 def _written(cells: list[tuple[str, str]]) -> bytes:
@@ -84,7 +84,8 @@ def lab_files(lab: Lab, address: Address, cache: Path) -> dict[str, bytes]:
     if address.url:
         first, *rest = lab.framed(lab.student_cells())
         fetch = "# This fetches the lab's files.\nimport urllib.request\nfrom pathlib import Path\n\n"
-        fetch += 'if not Path("helpers").is_dir():\n' + FETCH.format(name=lab.name, url=address.url).rstrip()
+        fetch += f'if not Path("helpers").is_dir() and not Path("{lab.name}.zip").exists():\n    '
+        fetch += FETCH.format(name=lab.name, url=address.url)
         files[f"{FOLDER}/lab_{lab.name}.ipynb"] = _written([first, ("code", fetch), *rest])
     return files
 
