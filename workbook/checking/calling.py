@@ -3,16 +3,15 @@
 import ast
 import contextlib
 import io
-import signal
-import threading
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .timing import TooSlow, time_limit
 from .values import decode, plain
 
 Outcome = dict[str, Any]
@@ -20,29 +19,6 @@ Outcome = dict[str, Any]
 
 RUNS = 400  # How often a random answer is called on each case.
 TOO_SLOW = "TooSlow"
-
-
-class TooSlow(BaseException):
-    """Time ran out. It is no `Exception`, so that `except Exception` does not swallow it."""
-
-
-@contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raise `TooSlow` in code that runs too long, where the system has a timer signal."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise TooSlow(f"it was still running after {seconds:g} seconds")
-
-    before = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
 
 
 class Silence(io.TextIOBase):

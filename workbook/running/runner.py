@@ -18,7 +18,8 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ..checking import checker
-from ..checking.calling import Silence, call_group, failure, time_limit
+from ..checking.calling import Silence, call_group, failure
+from ..checking.timing import time_limit
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 IGNORED_MAGICS = (
