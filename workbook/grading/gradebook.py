@@ -1,6 +1,5 @@
-"""The class's totals, as `grades.csv` and as the files that Canvas, Moodle and Gradescope take."""
+"""The class's totals, and `grades.csv`."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
 
@@ -117,54 +116,3 @@ def grades(lab: Lab, students: list[Row]) -> str:
         typed = [row.marks.mark, row.marks.adjustment]
         table.append([*totals, *map(points.get, names), *typed, "; ".join(row.notes), *evidence])
     return as_csv(table)
-
-
-def canvas(lab: Lab, students: list[Row], roster: Roster | None) -> str | None:
-    """A Canvas gradebook import, if Canvas's ids are known.
-
-    A student with no score is left out, since an empty cell would erase a grade in Canvas.
-    """
-    listed = roster is not None and roster.system == "canvas"
-    table: list[list[object]] = []
-    for row in students:
-        section = (
-            next((text for name, text in row.entry.row.items() if folded(name) == "section"), "")
-            if row.entry
-            else ""
-        )
-        if listed and row.entry:
-            table.append([row.name, row.student, section, row.score])
-        elif row.record and row.record.system == "canvas" and row.record.student.isdigit():
-            table.append([row.name, row.record.student, section, row.score])
-    head: list[list[object]] = [
-        ["Student", "ID", "Section", lab.title],
-        ["Points Possible", "", "", max_score(lab)],
-    ]
-    return as_csv([*head, *(row for row in table if row[-1] is not None)], mark=False) if table else None
-
-
-def moodle(lab: Lab, students: list[Row], roster: Roster | None) -> str | None:
-    """The instructor's grading worksheet with its grades filled in, on its own scale."""
-    if not roster or roster.system != "moodle":
-        return None
-    comma = any("," in text and text.replace(",", "").isdigit() for text in roster.entries[0].row.values())
-    table = [list(roster.entries[0].row)]
-    for row in students:
-        if row.entry:
-            filled = dict(row.entry.row)
-            if row.score is not None:
-                scaled = min(max(row.score / max_score(lab), 0), 1) * roster.out_of
-                filled[roster.grade] = f"{scaled:.2f}".replace(".", "," if comma else ".")
-            table.append(list(filled.values()))
-    return as_csv(table)
-
-
-def gradescope(lab: Lab, record: Record) -> str:
-    """One submission's `results.json`. The written question is left to Gradescope's own marking."""
-    tests = [
-        {"name": v.name, "score": v.points, "max_score": v.out_of, "output": str(v)} for v in record.verdicts
-    ]
-    output = "\n".join([f"{lab.title}: {record.status}.", *record.notes, *record.problems])
-    results = {"output": output, "output_format": "text", "test_output_format": "text", "tests": tests}
-    # Gradescope needs a number, even where nothing could be graded.
-    return json.dumps(results | {"score": sum(v.points for v in record.verdicts)}, indent=1)

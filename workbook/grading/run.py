@@ -14,7 +14,7 @@ from ..labs import keys
 from ..labs.master import Lab
 from ..running.sandbox import Launch, NoSandbox, launcher
 from ..running.session import Limits, examine
-from . import gradebook, issuing, marks, reports
+from . import exports, gradebook, issuing, marks, reports
 from .attempts import GRADED, UNGRADABLE, UNTOUCHED, Attempt, choose
 from .intake import File, Submission, folded, submissions
 from .roster import Roster, keep_roster, kept_roster, read_roster
@@ -154,20 +154,16 @@ def _publish(job: Job, store: Store, roster: Roster | None, ran: int) -> str:
     rows = gradebook.rows(records, typed, roster)
     counts = gradebook.statuses(rows)
     lines = [f"{lab.name}: {counts}. Notebooks run: {ran}."]
-    tables = {
-        "grades.csv": gradebook.grades(lab, rows),
-        "canvas.csv": gradebook.canvas(lab, rows, roster),
-        "moodle.csv": gradebook.moodle(lab, rows, roster),
-    }
+    imports, remarks = exports.tables(lab, rows, roster)
+    tables = {"grades.csv": gradebook.grades(lab, rows), **imports}
     for name, text in tables.items():
         if text and (kept := store.publish(name, text)):
             lines.append(f"{name} had been edited, and your copy is now {kept}. Type marks in written.csv.")
     for row in rows:
         if row.record:
             write(job.out / "feedback" / f"{file_name(row.record.student)}.html", reports.feedback(lab, row))
-            if job.gradescope:
-                inner = "." if len(records) == 1 else f"gradescope/{file_name(row.record.student)}"
-                write(job.out / inner / "results.json", gradebook.gradescope(lab, row.record))
+    if job.gradescope:
+        exports.for_gradescope(lab, rows, job.out)
     write(job.out / "report.html", reports.report(lab, rows))
     lines.append(
         f"See {listing(name for name in tables if tables[name])}, report.html and feedback/ in {job.out}."
@@ -178,6 +174,4 @@ def _publish(job: Job, store: Store, roster: Roster | None, ran: int) -> str:
         )
     if strays := sum(gradebook.UNMATCHED in row.notes for row in rows):
         lines.append(f"{strays} submissions match no one on the roster. See the end of grades.csv.")
-    if not tables["moodle.csv"] and any(record.system == "moodle" for record in records.values()):
-        lines.append("For a file that Moodle imports, pass its grading worksheet as --roster.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *remarks])

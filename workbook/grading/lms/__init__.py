@@ -1,0 +1,1 @@
+"""What Canvas, Moodle and Gradescope write and take: a file for each."""
