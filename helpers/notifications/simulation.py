@@ -14,6 +14,7 @@ from scipy.special import expit, logit
 from ..errors import check_count, check_one_of
 from .inventions import APPS, FILLERS, NAMES, SYLLABLES
 from .log import TIMES_OF_DAY
+from .mining import check_fraction
 
 VALUES = {
     "location": ["work", "home", "other"],
@@ -41,13 +42,15 @@ def simulate_study(
     *,
     days: int | None = None,
     matters: str = "location",
+    drift: float = 0,
     rng: int | np.random.Generator | None = None,
 ) -> Study:
     """Simulate people who get about 35 notifications a day from invented apps.
 
     Each takes part for `days`, by default 14 to 21. Some of their habits depend on the context that
     `matters`: "location", "time_of_day" or "activity". They never open a reminder, their mood varies
-    by day, and every other person changes one habit along the way.
+    by day, and every other person changes one habit along the way. `drift` is the chance, each night,
+    that any one habit gives way to a new one.
 
     Examples
     --------
@@ -56,6 +59,7 @@ def simulate_study(
     """
     check_one_of("matters", matters, VALUES)
     check_count("users", users, most=10_000)
+    check_fraction("drift", drift)
     if days is not None:
         check_count("days", days, most=min(50_000, 300_000 // users))
     rng, logs, truths = np.random.default_rng(rng), [], []
@@ -63,7 +67,7 @@ def simulate_study(
     rates *= 35 / rates.mean()
     for number in range(users):
         user, length = f"user{number + 1:0{max(2, len(str(users)))}}", days or 14 + 3 * number % 8
-        truths.append(_habits(user, matters, length if number % 2 else 0, rng))
+        truths.append(_habits(user, matters, length, number % 2 == 1, drift, rng))
         logs.append(_log(user, truths[-1], matters, length, rates[number], rng))
     return Study(pd.concat(logs, ignore_index=True), pd.concat(truths, ignore_index=True))
 
@@ -79,11 +83,11 @@ def _habit(name: str, matters: str, rng: Any) -> list[Any]:
     return [name, round(usual, 2), *when]
 
 
-def _habits(user: str, matters: str, change_by: int, rng: Any) -> pd.DataFrame:
+def _habits(user: str, matters: str, days: int, changes: bool, drift: float, rng: Any) -> pd.DataFrame:
     def draw() -> str:
         return str(rng.choice(list(HABITS), p=list(HABITS.values())))
 
-    rows = []
+    rows: list[list[Any]] = []
     for app, kinds in APPS.items():
         attitude = draw()
         for kind in kinds if app == "Chatter" or rng.random() < 0.75 else ():
@@ -91,10 +95,14 @@ def _habits(user: str, matters: str, change_by: int, rng: Any) -> pd.DataFrame:
             rows.append(
                 [user, app, kind, 1, *(["reminder", 1.0, None, np.nan] if kind == "reminder" else habit)]
             )
-    if change_by > 2:
-        _, app, kind, _, old, *_ = rows[rng.integers(sum(row[2] != "reminder" for row in rows))]
+    habits = [row for row in rows if row[2] != "reminder"]
+    if changes and days > 2:
+        _, app, kind, _, old, *_ = habits[rng.integers(len(habits))]
         new = _habit("wanted" if old == "unwanted" else "unwanted", matters, rng)
-        rows.append([user, app, kind, int(rng.integers(2, change_by)), *new])
+        rows.append([user, app, kind, int(rng.integers(2, days)), *new])
+    for night, which in np.argwhere(rng.random((days - 1, len(habits))) < drift) if drift else ():
+        rows.append([*habits[which][:3], int(night) + 2, *_habit(draw(), matters, rng)])
+    rows.sort(key=lambda row: row[3])
     return pd.DataFrame(
         rows, columns=["user", "app", "kind", "since", "habit", "dismiss", "when", "dismiss_when"]
     )
@@ -107,9 +115,10 @@ def _log(user: str, habits: pd.DataFrame, matters: str, days: int, rate: float, 
         1440 * rng.integers(days, size=n) + 60 * rng.choice(24, n, p=BUSY_HOURS) + rng.integers(60, size=n)
     )
     day, hour, row = minute // 1440, minute // 60 % 24, rng.choice(len(kinds), n, p=share / share.sum())
+    kind = row.copy()
     for later, changed in habits[len(kinds) :].iterrows():
         same = np.flatnonzero((kinds["app"] == changed["app"]) & (kinds["kind"] == changed["kind"]))
-        row[(row == same[0]) & (day + 1 >= changed["since"])] = later
+        row[(kind == same[0]) & (day + 1 >= changed["since"])] = later
     office = (day % 7 < 5) & (hour >= 9) & (hour < 17) & (rng.random(n) < 0.8)
     location = np.where(office, "work", np.where(rng.random(n) < 0.7, "home", "other"))
     moving = rng.random(n) < np.where(location == "other", 0.6, 0.3)
