@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import factorized
 from ..columns import plain_value
 from ..errors import DataError, listing
 from ..tables import Source, read_table
@@ -51,14 +52,14 @@ def columns_of(log: pd.DataFrame, names: Sequence[str]) -> list[pd.Series]:
     return [table[name] for name in names]
 
 
-def _codes(column: Any, known: dict[Any, int], learn: bool) -> Array:
-    codes, cells = pd.factorize(np.asarray(column, object))
+def _codes(column: pd.Series, known: dict[Any, int], learn: bool) -> Array:
+    codes, cells = factorized(column)
     plain = [plain_value(cell) for cell in cells]
     places = [known.setdefault(v, len(known)) if learn and v is not None else known.get(v, -1) for v in plain]
     return np.array([*places, -1])[codes]
 
 
-def deciding(rules: Sequence[Any], dismiss: Array, log: Sequence[Any]) -> Array:
+def deciding(rules: Sequence[pd.Series], dismiss: Array, log: Sequence[pd.Series]) -> Array:
     """For each notification, the place of the rule that decides it, or -1.
 
     `rules` and `log` are columns: the type, then each feature. In a tie, a rule to accept decides.

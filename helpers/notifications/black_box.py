@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from ..columns import plain_value
 from ..errors import DataError
 from .applying import columns_of
-from .counting import check_context
+from .counting import check_context, coded
 from .log import answered, incoming, one_person
 from .mining import check_fraction
 from .titles import cleaned, never_accepted
@@ -63,9 +64,12 @@ class BlackBox:
 
     def _features(self, log: pd.DataFrame) -> list[dict[str, Any]]:
         rows, titles = cleaned(log, self.language)
-        columns = columns_of(log, ["app", *check_context(self.context)])
+        columns = [
+            np.array([*map(plain_value, values), None], object)[codes]
+            for codes, values in map(coded, columns_of(log, ["app", *check_context(self.context)]))
+        ]
         return [
-            {f"{place}={plain_value(value)}": 1 for place, value in enumerate(values)}
+            {f"{place}={value}": 1 for place, value in enumerate(values)}
             | dict.fromkeys(dict(titles[row][1]), 1)
             for row, *values in zip(rows, *columns, strict=True)
         ]

@@ -1,6 +1,7 @@
 """Clustering each app's titles into named types, and typing new titles."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -125,13 +126,21 @@ class TitleTypes:
         :meta private:
         """
         rows, titles = cleaned(log, self.language)
+        names = self.nearest([(app, [term for term, _ in pairs]) for app, pairs in titles])
+        return pd.Series(names[rows], log.index, name="type", dtype=object)
+
+    def nearest(self, titles: Sequence[tuple[str, Sequence[str]]]) -> NDArray[Any]:
+        """The type, or None, of each app and terms.
+
+        :meta private:
+        """
         kept, places = set(self.terms), dict[Title, int]()
         # A title with no words has the one term "", so that it meets the type of its app alone.
         keys = [
-            (app.casefold(), tuple(sorted(t for t, _ in pairs if t in kept)) if pairs else ("",))
-            for app, pairs in titles
+            (app.casefold(), tuple(sorted(t for t in terms if t in kept)) if terms else ("",))
+            for app, terms in titles
         ]
-        place = np.array([places.setdefault(key, len(places)) for key in keys])
+        place = np.array([places.setdefault(key, len(places)) for key in keys], int)
         cores = [(one.app.casefold(), tuple(core or [""])) for one in self.types for core in one.cores]
         names = np.array([one.name for one in self.types for _ in one.cores] + [None], object)
         vectors, nearest = _vectors([*cores, *places]), np.full(len(places), -1)
@@ -143,7 +152,7 @@ class TitleTypes:
             near = near[np.lexsort((cosine.col[near], -cosine.data[near].round(9)))]
             which, first = np.unique(cosine.row[near], return_index=True)
             nearest[start + which] = cosine.col[near[first]]
-        return pd.Series(names[nearest[place[rows]]], log.index, name="type", dtype=object)
+        return names[nearest[place]]
 
 
 def _vectors(titles: list[Title]) -> Any:

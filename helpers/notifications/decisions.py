@@ -1,47 +1,133 @@
-"""What the person said about a rule, remembered by its app, keywords and context."""
+"""What the person said about rules.
 
-from dataclasses import dataclass
+Types change at every refit. So a decision keeps the types that its app had when it was made, and goes
+on covering the very notifications that its rule matched then.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .clustering import Type
+import numpy as np
+import pandas as pd
+
+from ..columns import plain_value
+from .applying import columns_of
+from .clustering import TitleTypes, Type
+from .counting import Array, coded
+from .titles import cleaned
+
+Rule = tuple[str, dict[str, Any]]  # A type, and conditions.
 
 
 @dataclass
 class Decision:
-    """An accepted or rejected rule. It outlives the clusters, which change at every refit."""
+    """A rule for the `type` of that name among `known`, accepted or rejected.
 
-    app: str
-    keywords: list[str]
+    Within what it covers, it `overrules` the earlier decisions in these places: the person changed their
+    mind. `heirs` are the names of the miner's present types that stand for its type.
+    """
+
+    known: TitleTypes
+    type: str
     context: dict[str, Any]
     accepted: bool
+    overrules: list[int] = field(default_factory=list)
+    heirs: list[str] = field(default_factory=list)
 
-    def covers(self, kind: Type) -> bool:
-        """Whether this decision is about a type. A rejection reaches further than a consent."""
-        shared = set(self.keywords) & set(kind.keywords)
-        if self.app.casefold() != kind.app.casefold():
-            return False
-        if not self.keywords or not kind.keywords:
-            return self.keywords == kind.keywords
-        if self.accepted:
-            return kind.keywords[0] in shared and 2 * len(shared) >= len(kind.keywords)
-        within = any(2 * len(set(self.keywords) & set(core)) > len(self.keywords) for core in kind.cores)
-        return within or self.keywords[0] in shared or kind.keywords[0] in shared
+    @classmethod
+    def on(cls, types: TitleTypes, name: str, context: dict[str, Any], accepted: bool) -> "Decision":
+        """A decision on a rule for one of these types."""
+        app = next(kind.app for kind in types.types if kind.name == name)
+        return cls(replace(types, types=_of_app(types, app), reminders=[]), name, context, accepted)
+
+    @property
+    def kind(self) -> Type:
+        """The type that was decided on."""
+        return next(kind for kind in self.known.types if kind.name == self.type)
+
+    def among(self, types: TitleTypes) -> "Decision":
+        """The same decision, with its heirs among new types.
+
+        Half of an heir's typical titles were of the old type. A refusal needs only one, if the keywords
+        are the same. A consent never passes to a type that has taken in another's titles.
+        """
+        old, heirs = self.kind, []
+        kinds = _of_app(types, old.app)
+        names = iter(self.known.nearest([(kind.app, core) for kind in kinds for core in kind.cores]))
+        for kind in kinds:
+            were = [next(names) for _ in kind.cores]
+            half = 2 * were.count(self.type) >= len(were)
+            if self.accepted:
+                inherits = half and set(were) <= {self.type, None}
+            else:
+                inherits = half or (self.type in were and set(kind.keywords) == set(old.keywords))
+            heirs += [kind.name] * inherits
+        return replace(self, heirs=heirs)
 
 
-def sentence(rule: dict[str, Any], conditions: dict[str, Any]) -> str:
-    """A rule in words.
+def _of_app(types: TitleTypes, app: str) -> list[Type]:
+    return [kind for kind in types.types if kind.app.casefold() == app.casefold()]
 
-    >>> rule = {"type": "Shop: sale", "response": "dismiss", "matches": 24, "confidence": 23 / 24}
-    >>> sentence(rule, {"location": "work"})
-    'Hide *Shop: sale* at work: you dismissed 23 of 24'
+
+def _plain(context: dict[str, Any]) -> set[tuple[str, Any]]:
+    return {(name, plain_value(value)) for name, value in context.items()}
+
+
+def about(decisions: Sequence[Decision], rules: Sequence[Rule | None]) -> Array:
+    """Decisions x rules: whether it is about that rule. None stands for a rule that does not hide.
+
+    A decision is about its own rule alone. Only where a refit has left none, it is about narrower ones.
     """
-    verb, did = ("Hide", "dismissed") if rule["response"] == "dismiss" else ("Show", "accepted")
-    when = "".join(f" {_phrase(name, value)}" for name, value in conditions.items())
-    times = round(rule["confidence"] * rule["matches"])
-    return f"{verb} *{rule['type']}*{when}: you {did} {times} of {rule['matches']}"
+    by_type: dict[str, dict[int, set[Any]]] = {}
+    for number, rule in enumerate(rules):
+        if rule:
+            by_type.setdefault(rule[0], {})[number] = _plain(rule[1])
+    found = np.zeros((len(decisions), len(rules)), bool)
+    for row, one in zip(found, decisions, strict=True):
+        context = _plain(one.context)
+        for heir in one.heirs:
+            within = {n: own for n, own in by_type.get(heir, {}).items() if own >= context}
+            row[[n for n, own in within.items() if own == context] or list(within)] = True
+    return found
 
 
-def _phrase(name: str, value: Any) -> str:
-    special = {("location", "other"): "at other places", ("time_of_day", "night"): "at night"}
-    usual = {"location": "at", "time_of_day": "in the", "activity": "while"}
-    return special.get((name, value), f"{usual.get(name, f'when {name} is')} {value}")
+def added(decisions: list[Decision], new: Decision, rules: Sequence[Rule | None]) -> list[Decision]:
+    """The decisions and a new one, which overrules the opposite ones about its rule, and no others."""
+    found = about([*decisions, new], rules)
+    same = [
+        n for n, one in enumerate(decisions) if _scope(one) == _scope(new) or (found[n] & found[-1]).any()
+    ]
+    new = replace(new, overrules=[n for n in same if decisions[n].accepted != new.accepted])
+    return decisions if same and decisions[same[-1]] == new else [*decisions, new]
+
+
+def _scope(one: Decision) -> tuple[Any, ...]:
+    return one.known, one.type, one.context
+
+
+def standing(decisions: Sequence[Decision], covered: Array) -> tuple[Array, Array]:
+    """Where a consent stands, and where a refusal does. `covered` is decisions x rules or notifications."""
+    stands = covered.copy()
+    for one, where in zip(decisions, covered, strict=True):
+        stands[one.overrules] &= ~where
+    accepted = np.array([one.accepted for one in decisions], bool)
+    return stands[accepted].any(axis=0), stands[~accepted].any(axis=0)
+
+
+def covering(decisions: Sequence[Decision], typed: pd.DataFrame) -> Array:
+    """Decisions x notifications: whether it is of the decision's type, then or now, and in its context."""
+    covered = np.zeros((len(decisions), len(typed)), bool)
+    languages = {one.known.language for one in decisions}
+    titles = {language: cleaned(typed, language) for language in languages}
+    names = ["type", *{name for one in decisions for name in one.context}]
+    columns = dict(zip(names[1:], map(coded, columns_of(typed, names)[1:]), strict=True))
+    for row, one in zip(covered, decisions, strict=True):
+        (rows, distinct), own = titles[one.known.language], one.kind.app.casefold()
+        places = [place for place, (app, _) in enumerate(distinct) if app.casefold() == own]
+        were = one.known.nearest([(own, [term for term, _ in distinct[place][1]]) for place in places])
+        row[:] = np.isin(rows, np.array(places)[were == one.type]) | typed["type"].isin(one.heirs).to_numpy()
+        for name, wanted in _plain(one.context):
+            codes, values = columns[name]
+            row &= np.array([*(plain_value(value) == wanted for value in values), False])[codes]
+    return covered

@@ -1,9 +1,10 @@
 """PrefMiner: from one person's log to rules that they can read, accept and reject."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,14 @@ from . import storage
 from .applying import columns_of, deciding
 from .clustering import TitleTypes
 from .counting import Array, Counted, check_context, coded
-from .decisions import Decision, sentence
+from .decisions import Decision, Rule, about, added, covering, standing
 from .log import answered, days_in, incoming, one_person
 from .mining import as_table, check_fraction, pruned, supported
 from .selection import trusted
+from .wording import sentence
+
+# What to call when a miner changes. It is kept apart, so that a copy of a miner has no panel.
+WATCHERS: WeakKeyDictionary["PrefMiner", list[Callable[[], None]]] = WeakKeyDictionary()
 
 
 @dataclass(eq=False)
@@ -45,7 +50,7 @@ class PrefMiner:
     >>> log["time"] = "2025-03-03 12:00"
     >>> log["response"] = log["location"].map({"home": "accept", "work": "dismiss"})
     >>> PrefMiner(context=["location"]).fit(log).rules["sentence"].tolist()
-    ['Hide *Shop: big, sale* at work: you dismissed 20 of 20']
+    ['Hide “Shop: big, sale” at work: you dismissed 20 of 20']
     """
 
     context: Sequence[str] = ("location",)
@@ -98,14 +103,16 @@ class PrefMiner:
             app[codes[0][codes[0] >= 0]] = pd.factorize(mined["app"])[0][codes[0] >= 0]
             rules = trusted(Counted.of(codes, dismissed), app, total, self.precision, self.max_context)
         self.types, self.mined = types, as_table(rules, values, list(self.context))
-        return self
+        return self._with([one.among(types) for one in self.decisions])
 
     @property
     def rules(self) -> pd.DataFrame:
         """The rules as from `mine_rules`, each with its `sentence`, and a `decision` if it hides."""
         mined = self._fitted()
-        hides, said = (mined["response"] == "dismiss").to_numpy(), self._said(mined)
-        decision = np.where(hides, np.array(["proposed", "accepted", "rejected"])[said], "")
+        accepted, rejected = standing(self.decisions, about(self.decisions, self._hiding()))
+        decision = np.select(
+            [mined["response"] != "dismiss", rejected, accepted], ["", "rejected", "accepted"], "proposed"
+        )
         return mined.assign(
             decision=decision, sentence=[sentence(r, self._conditions(r)) for r in mined.to_dict("records")]
         )
@@ -115,11 +122,11 @@ class PrefMiner:
         return self._decide(rules, True)
 
     def reject(self, *rules: Any) -> Self:
-        """Never hide by these rules, now or after a refit."""
+        """Never hide what these rules match, by any rule or after any refit, until they are accepted."""
         return self._decide(rules, False)
 
     def predict(self, log: pd.DataFrame, *, accepted_only: bool = False) -> pd.Series:
-        """True where a notification would be hidden, by any rule that has not been rejected."""
+        """True where a notification would be hidden, by any rule, unless a rejected one matches it."""
         log = self._typed(log)
         return pd.Series(self.hides(log, accepted_only), log.index, name="hidden")
 
@@ -130,15 +137,14 @@ class PrefMiner:
     def explain(self, log: pd.DataFrame) -> pd.Series:
         """For each notification, a sentence that says why `predict` hides or shows it."""
         log = self._typed(log)
-        rule = self._deciding(log)
+        rule = self._deciding(self.mined, log)
         why = np.array([*self.rules["sentence"], "Show it: no rule covers it"], object)[rule]
         why[log["type"].isna()] = "Show it: it is like nothing seen before"
         why[log["app"].isin(self.types.reminders)] = (
             "Show it: you never open this app's notifications, so they count as reminders"
         )
-        why[self._dismisses(rule) & (self._said(log) == 2)] = (
-            "Show it: you rejected the rule that would hide it"
-        )
+        rejected = self._said(log)[1]
+        why[self._dismisses(rule) & rejected] = "Show it: you rejected the rule that would hide it"
         return pd.Series(why, log.index, name="why", dtype=str)
 
     def hides(self, typed: pd.DataFrame, accepted_only: bool = False) -> Array:
@@ -146,13 +152,31 @@ class PrefMiner:
 
         :meta private:
         """
-        said = self._said(typed)
+        accepted, rejected = self._said(typed)
         return np.asarray(
-            self._dismisses(self._deciding(typed)) & (said == 1 if accepted_only else said != 2)
+            self._dismisses(self._deciding(self.mined, typed)) & ~rejected & (accepted | (not accepted_only))
         )
 
+    def decision(self, number: int, accepted: bool) -> Decision:
+        """A decision on a rule, which keeps its meaning when a refit renumbers the rules.
+
+        :meta private:
+        """
+        rule = self.mined.loc[number].to_dict()
+        return Decision.on(self.types, rule["type"], self._conditions(rule), accepted)
+
+    def decide(self, *new: Decision) -> Self:
+        """Record these decisions.
+
+        :meta private:
+        """
+        decisions, rules = self.decisions, self._hiding()
+        for one in new:
+            decisions = added(decisions, one.among(self.types), rules)
+        return self._with(decisions)
+
     def panel(self) -> Any:
-        """Buttons to accept and reject each rule, in a running notebook."""
+        """Buttons to accept and reject each rule, in a running notebook. They follow the miner."""
         from .panel import panel
 
         return panel(self)
@@ -183,48 +207,38 @@ class PrefMiner:
     def _dismisses(self, rule: Array) -> Array:
         return np.append(self.mined["response"] == "dismiss", False)[rule]
 
-    def _deciding(self, typed: pd.DataFrame) -> Array:
-        names = ["type", *self.context]
-        return deciding(
-            columns_of(self.mined, names),
-            self._dismisses(np.arange(len(self.mined))),
-            columns_of(typed, names),
-        )
+    def _deciding(self, rules: pd.DataFrame, typed: pd.DataFrame) -> Array:
+        names, dismiss = ["type", *self.context], (rules["response"] == "dismiss").to_numpy()
+        return deciding(columns_of(rules, names), dismiss, columns_of(typed, names))
 
-    def _said(self, typed: pd.DataFrame) -> Array:
-        """For each row: 0 if undecided, 1 if accepted, 2 if rejected. The most specific decision counts."""
-        pairs = [(kind.name, one) for one in self.decisions for kind in self.types.types if one.covers(kind)]
-        if not pairs:
-            return np.zeros(len(typed), int)
-        columns = [
-            [name for name, _ in pairs],
-            *([one.context.get(f) for _, one in pairs] for f in self.context),
+    def _said(self, typed: pd.DataFrame) -> tuple[Array, Array]:
+        """For each notification, whether a consent covers it, and whether a refusal does."""
+        accepted, rejected = standing(self.decisions, covering(self.decisions, typed))
+        if self.decisions:
+            refused = standing(self.decisions, about(self.decisions, self._hiding()))[1]
+            rejected |= self._deciding(self.mined[refused], typed) >= 0
+        return accepted, rejected
+
+    def _hiding(self) -> list[Rule | None]:
+        return [
+            (rule["type"], self._conditions(rule)) if rule["response"] == "dismiss" else None
+            for rule in self.mined.to_dict("records")
         ]
-        accepted = np.array([one.accepted for _, one in pairs])
-        return np.append(2 - accepted, 0)[
-            deciding(columns, accepted, columns_of(typed, ["type", *self.context]))
-        ]
+
+    def _with(self, decisions: list[Decision]) -> Self:
+        self.decisions = decisions
+        for watcher in WATCHERS.get(self, ()):
+            watcher()
+        return self
 
     def _decide(self, given: Sequence[Any], accepted: bool) -> Self:
         numbers = [
             number for some in given for number in (some if pd.api.types.is_list_like(some) else [some])
         ]
-        mined, kinds = self._fitted(), {kind.name: kind for kind in self.types.types}
+        mined = self._fitted()
         hiding = mined.index[mined["response"] == "dismiss"].tolist()
         if unknown := [number for number in numbers if number not in hiding]:
             raise DataError(
                 f"{listing(unknown)}: not a rule that hides. Those are numbered {listing(hiding) or 'none'}."
             )
-        for rule in mined.loc[list(numbers)].to_dict("records"):
-            kind, conditions = kinds[rule["type"]], self._conditions(rule)
-            self.decisions = [
-                one
-                for one in self.decisions
-                if not (
-                    one.covers(kind)
-                    and one.context == conditions
-                    and (accepted or one.keywords == kind.keywords)
-                )
-            ]
-            self.decisions.append(Decision(kind.app, kind.keywords, conditions, accepted))
-        return self
+        return self.decide(*(self.decision(number, accepted) for number in numbers))

@@ -1,14 +1,11 @@
 """A notebook panel in which the person accepts and rejects rules."""
 
 import html
-import re
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
 
-if TYPE_CHECKING:
-    from .miner import PrefMiner
+from .miner import WATCHERS, PrefMiner
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -18,8 +15,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         return f"Panel of {len(self.children)} rows"
 
 
-def panel(miner: "PrefMiner") -> Panel:
-    """The panel for a fitted miner. A press changes the miner at once."""
+def panel(miner: PrefMiner) -> Panel:
+    """The panel for a fitted miner. A press changes the miner at once, and any change redraws it."""
     box = Panel()
 
     def draw() -> None:
@@ -27,23 +24,17 @@ def panel(miner: "PrefMiner") -> Panel:
         rows = [row(number, rule["sentence"], rule["decision"]) for number, rule in rules.iterrows()]
         box.children = rows or [widgets.Label("There is no rule to propose yet.")]
 
-    def press(decide: Any, number: int, mined: object, _: object) -> None:
-        if miner.mined is mined:  # After a refit, the number may belong to another rule.
-            decide(number)
-        draw()
+    def button(number: int, label: str, decision: str) -> Any:
+        chosen = decision.startswith(label.lower())
+        made = widgets.Button(description=f"✓ {label}ed" if chosen else label, layout={"width": "8em"})
+        meant = miner.decision(number, label == "Accept")  # A press may arrive after a refit.
+        made.on_click(lambda _: miner.decide(meant))
+        return made
 
     def row(number: int, sentence: str, decision: str) -> Any:
-        text = re.sub(r"\*(.*)\*", r"<em>\1</em>", html.escape(sentence), count=1)
-        buttons = []
-        for label, decide in (("Accept", miner.accept), ("Reject", miner.reject)):
-            chosen = decision.startswith(label.lower())
-            buttons.append(
-                widgets.Button(description=f"✓ {label}ed" if chosen else label, layout={"width": "8em"})
-            )
-            buttons[-1].on_click(partial(press, decide, number, miner.mined))
-        return widgets.VBox(
-            [widgets.HTML(f'<div style="line-height: 1.4">{text}</div>'), widgets.HBox(buttons)]
-        )
+        text = widgets.HTML(f'<div style="line-height: 1.4">{html.escape(sentence)}</div>')
+        return widgets.VBox([text, widgets.HBox([button(number, b, decision) for b in ("Accept", "Reject")])])
 
     draw()
+    WATCHERS.setdefault(miner, []).append(draw)
     return box

@@ -2,9 +2,9 @@
 
 import json
 import os
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .miner import PrefMiner
 
 Miner = TypeVar("Miner", bound="PrefMiner")
-KIND, FORMAT, MAX_BYTES = "PrefMiner", 1, 200_000_000
+KIND, FORMAT, MAX_BYTES = "PrefMiner", 2, 200_000_000
 
 
 class _Unusable(DataError):
@@ -47,6 +47,25 @@ def save(miner: "PrefMiner", path: str | os.PathLike[str], overwrite: bool) -> N
         raise DataError(f"Cannot write {path}: {error.strerror}.") from error
 
 
+def _types(saved: Any) -> TitleTypes:
+    return TitleTypes(**saved | {"types": [Type(**one) for one in saved["types"]]})
+
+
+def _upgraded(
+    types: TitleTypes, app: str, keywords: list[str], context: dict[str, Any], accepted: bool
+) -> list[Decision]:
+    """A decision of format 1, which knew its type by app and keywords alone.
+
+    If that type has gone, the keywords stand for its titles. A refusal then covers any title with one.
+    """
+    known, wanted = types, (app.casefold(), set(keywords))
+    kinds = [kind for kind in types.types if (kind.app.casefold(), set(kind.keywords)) == wanted]
+    if not kinds:
+        kinds = [Type(app, app, keywords, [keywords])]
+        known = replace(types, types=kinds, terms=sorted({*keywords, *(types.terms if accepted else ())}))
+    return [Decision.on(known, kind.name, context, accepted).among(types) for kind in kinds]
+
+
 def load(cls: type[Miner], path: str | os.PathLike[str]) -> Miner:
     """Read a file that `save` wrote."""
     path = Path(path)
@@ -57,17 +76,21 @@ def load(cls: type[Miner], path: str | os.PathLike[str]) -> Miner:
         if saved["kind"] != KIND or saved["format"] > FORMAT:
             raise _Unusable(f"{path.name} was saved by a newer version, or by another program.")
         miner = cls(**saved["settings"])
-        miner.types = TitleTypes(
-            **saved["types"] | {"types": [Type(**one) for one in saved["types"]["types"]]}
-        )
-        miner.decisions = [Decision(**one) for one in saved["decisions"]]
+        miner.types = _types(saved["types"])
+        if saved["format"] == 1:
+            miner.decisions = [new for one in saved["decisions"] for new in _upgraded(miner.types, **one)]
+        else:
+            miner.decisions = [
+                Decision(**one | {"known": _types(one["known"])}) for one in saved["decisions"]
+            ]
         miner.mined = pd.DataFrame(
             {
                 name: pd.Series(column, dtype=object if name in miner.context else None)
                 for name, column in saved["rules"].items()
             }
         )
-        miner.explain(pd.DataFrame({"title": ["A trial run"], **dict.fromkeys(miner.context)}))
+        context = [*miner.context, *(name for one in miner.decisions for name in one.context)]
+        miner.explain(pd.DataFrame({"title": ["A trial run"], **dict.fromkeys(context)}))
     except _Unusable:
         raise
     except OSError as error:
