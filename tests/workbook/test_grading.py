@@ -2,14 +2,17 @@
 
 import hashlib
 import json
+import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
-import pandas as pd
 import pytest
+from marking import sheet_rows, type_in
 from toy_class import LAB, LABS, graded, hand_in, notebook, read_csv
 
 from helpers import DataError
@@ -53,9 +56,9 @@ def test_a_canvas_download_becomes_a_gradebook(tmp_path):
         '"Lee, Ann",101,A,8',
         '"Roy, Zoë",102,A,4',
     ]
-    assert [row["answer"] for row in read_csv(out / "written.csv")][:2] == [
+    assert [row["answer"] for row in sheet_rows(out / "marks.xlsx").values()][:2] == [
         "Rewards are never négative.",
-        "'" + NASTY,
+        NASTY,
     ]
 
     page = (out / "feedback/102.html").read_text(encoding="utf-8")
@@ -107,9 +110,8 @@ def test_typed_marks_join_the_totals_and_survive_everything(tmp_path):
     source, out = tmp_path / "in", tmp_path / "out"
     hand_in(source, {"007.ipynb": notebook(written="One."), "008.ipynb": notebook(EXCLUSIVE, "Two.")})
     graded(source, out)
-    sheet = pd.read_csv(out / "written.csv")  # As a spreadsheet would: zeros lost, rows sorted, semicolons.
-    typed = sheet.assign(mark=[1.5, 2], comment=["- Good", ""], adjustment=[None, -1], marker="JK")[::-1]
-    typed.to_csv(out / "written.csv", sep=";", decimal=",", index=False)
+    typed = {"007": {"mark": 1.5, "comment": "- Good"}, "008": {"mark": "2", "adjustment": "-1"}}
+    type_in(out / "marks.xlsx", {student: cells | {"marker": "JK"} for student, cells in typed.items()})
     (out / "grades.csv").write_text("typed in the wrong file")
     assert "your copy is now grades.edited" in grade(Job(LAB, source, out))
     assert next(out.glob("grades.edited-*")).read_text() == "typed in the wrong file"
@@ -123,25 +125,31 @@ def test_typed_marks_join_the_totals_and_survive_everything(tmp_path):
     rows = graded(tmp_path / "late", out, master.find("1", tmp_path / "labs"))
     assert [(row["score"], row["max_score"]) for row in rows.values()] == [("10.5", "11"), ("10", "11")]
     assert "graded by version" in rows["007"]["notes"] and "changed after marking" in rows["008"]["notes"]
-    assert [row["marker"] for row in read_csv(out / "written.csv")] == ["JK", "JK"]
+    assert [row["marker"] for row in sheet_rows(out / "marks.xlsx").values()] == ["JK", "JK"]
     assert "- Good" in (out / "feedback/007.html").read_text(encoding="utf-8")
 
     hand_in(tmp_path / "late", {"008.ipynb": b"{"})
     rows = graded(tmp_path / "late", out, master.find("1", tmp_path / "labs"))
     assert rows["008"]["score"] == "10" and "passed over the later 008.ipynb" in rows["008"]["notes"]
 
-    before = (out / "written.csv").read_text(encoding="utf-8").replace("1.5", "15")
-    (out / "written.csv").write_text(before, encoding="utf-8")
-    with pytest.raises(DataError, match="written.csv, column 'mark', row 2.*from 0 to 2"):
+    type_in(out / "marks.xlsx", {"007": {"mark": 15}})
+    before = (out / "marks.xlsx").read_bytes()
+    with pytest.raises(DataError, match="marks.xlsx, row 2.*from 0 to 2"):
         graded(source, out)
-    assert (out / "written.csv").read_text(encoding="utf-8") == before
+    assert (out / "marks.xlsx").read_bytes() == before
 
 
-def test_a_killed_run_resumes_and_the_same_seed_gives_the_same_grades(tmp_path):
+def results_in(out):
+    log = out / "records/log.jsonl"
+    return len(re.findall(r'"field": "result .*}\n', log.read_text())) if log.exists() else 0
+
+
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
+def test_a_stopped_run_resumes_and_the_same_seed_gives_the_same_grades(tmp_path, stop):
     flaky = "return np.cumsum(rewards) + (sum(rewards) % 13 == 0)"
     files = {
         f"s{n}.ipynb": notebook(flaky.replace("13", str(7 + n)), before=["import time; time.sleep(0.2)"])
-        for n in range(8)
+        for n in range(5)
     }
     source, out = hand_in(tmp_path / "in", files), tmp_path / "out"
     command = [
@@ -158,13 +166,15 @@ def test_a_killed_run_resumes_and_the_same_seed_gives_the_same_grades(tmp_path):
         "--jobs",
         "1",
     ]
-    with subprocess.Popen(command) as run:
-        while len(list(out.glob("records/*.json"))) < 3 and run.poll() is None:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A job in the background ignores Ctrl-C.
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=heed) as run:
+        while results_in(out) < 2 and run.poll() is None:
             time.sleep(0.02)
-        run.send_signal(signal.SIGKILL)
-    done = len(list(out.glob("records/*.json"))) - 1
-    assert 2 <= done < 8
-    assert f"8 graded. Notebooks run: {8 - done}." in grade(Job(LAB, source, out))
+        time.sleep(0.1)
+        os.killpg(run.pid, getattr(signal, stop))  # As a terminal does: the notebook gets it too.
+    done = results_in(out)
+    assert 2 <= done < 5
+    assert f"5 graded. Notebooks run: {5 - done}." in grade(Job(LAB, source, out))
     graded(source, tmp_path / "again", seed=(out / "seed.txt").read_text())
     assert (out / "grades.csv").read_bytes() == (tmp_path / "again/grades.csv").read_bytes()
     with pytest.raises(DataError, match="another seed"):
@@ -199,4 +209,4 @@ def test_results_of_format_1_still_open(tmp_path):
     out = shutil.copytree(LABS.with_name("results_format_1"), tmp_path / "out")
     rows = graded(hand_in(tmp_path / "in", {"bo.ipynb": notebook()}), out)
     assert {student: row["score"] for student, row in rows.items()} == {"ann": "9.5", "bo": "8"}
-    assert read_csv(out / "written.csv")[0]["comment"] == "Good"
+    assert sheet_rows(out / "marks.xlsx")["ann"]["comment"] == "Good"

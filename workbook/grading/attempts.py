@@ -9,7 +9,7 @@ from helpers import DataError
 from ..checking import notebooks
 from ..checking.notebooks import Notebook
 from ..labs.master import Lab, identify
-from .intake import MAX_ATTEMPTS, Submission, is_notebook, notebooks_in
+from .intake import MAX_ATTEMPTS, File, Submission, is_notebook, notebooks_in
 
 GRADED, UNTOUCHED, WRONG_LAB, UNGRADABLE, MISSING = (
     "graded",
@@ -31,14 +31,19 @@ class Attempt:
     notebook: Notebook | None = None
 
 
-def choose(submission: Submission, lab: Lab) -> tuple[Attempt, list[str]]:
-    """The latest whole attempt at this lab, or else the nearest thing to one; and notes for its row."""
+def candidates(submission: Submission) -> list[File]:
+    """The files that may hold an attempt, the latest first."""
     files = sorted(submission.files, key=lambda file: (file.rank, len(file.name), file.name), reverse=True)
     likely = [file for file in files if is_notebook(file.name) or file.name.lower().endswith(".zip")]
+    return (likely or files[:1])[:MAX_ATTEMPTS]
+
+
+def choose(submission: Submission, lab: Lab) -> tuple[Attempt, list[str]]:
+    """The latest whole attempt at this lab, or else the nearest thing to one; and notes for its row."""
     order = [GRADED, UNTOUCHED, WRONG_LAB, UNGRADABLE]
     passed_over: list[str] = []
     best, count = None, 0
-    for file in (likely or files[:1])[:MAX_ATTEMPTS]:
+    for file in candidates(submission):
         try:
             inside = notebooks_in(file)
         except DataError as error:
@@ -65,7 +70,7 @@ def _look_at(name: str, read: Callable[[], bytes], lab: Lab) -> Attempt:
     except DataError as error:
         kind = PurePosixPath(name).suffix
         why = str(error) if is_notebook(name) else f"handed in a {kind} file, not a notebook"
-        return Attempt(name, UNGRADABLE, why, content[: notebooks.MAX_BYTES])
+        return Attempt(name, UNGRADABLE, why, content)
     found = identify(notebook, lab.folder.parent)
     if not found:
         return Attempt(name, UNGRADABLE, "the notebook holds none of this lab's exercises", content)

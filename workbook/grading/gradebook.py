@@ -1,32 +1,46 @@
 """The class's totals, and `grades.csv`."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..labs.master import Lab
 from .attempts import MISSING
 from .intake import folded
-from .marks import Marks
+from .log import Log
+from .marks import Marks, marks_of
 from .roster import Entry, Roster
 from .sheets import as_csv
-from .store import Record
+from .store import Record, digest
 
 UNMATCHED = "not matched to one student on the roster"
 
 
 @dataclass(frozen=True)
+class Question:
+    """Something for a marker to look at. It may hold the score back. If it has an id, `ok` answers it."""
+
+    text: str
+    holds: bool
+    id: str = ""
+
+
+@dataclass
 class Row:
-    """One student: on the roster, in the download, or both."""
+    """One student: on the roster, in a download, or only in the marks. New marks go under `keys[0]`."""
 
     entry: Entry | None
     record: Record | None
+    keys: list[str]
     marks: Marks
-    notes: list[str]
+    stray: bool = False
+    partner: "Row | None" = None
+    questions: list[Question] = field(default_factory=list)
 
     @property
     def student(self) -> str:
         """The roster's id, or else the download's."""
-        return self.entry.student if self.entry else self.record.student if self.record else ""
+        known = self.entry or self.record
+        return known.student if known else self.keys[0].rpartition("\n")[2]
 
     @property
     def name(self) -> str:
@@ -39,23 +53,66 @@ class Row:
         return self.record.status if self.record else MISSING
 
     @property
-    def autograded(self) -> float | None:
-        """The exercises' points. None is not a zero: nothing could be graded."""
-        verdicts = self.record.verdicts if self.record else []
-        return float(sum(verdict.points for verdict in verdicts)) if verdicts else None
+    def work(self) -> Record | None:
+        """The notebook that the score comes from."""
+        return self.partner.work if self.partner else self.record
+
+    @property
+    def mark(self) -> float | None:
+        """The written mark."""
+        return self.partner.mark if self.partner else self.marks["mark"]
+
+    @property
+    def comment(self) -> str:
+        """The marker's comment on this student, or else on their partner."""
+        return self.marks["comment"] or (self.partner.comment if self.partner else "")
+
+    @property
+    def shown(self) -> dict[str, str]:
+        """For the fields that judge a piece of work, a digest of that work."""
+        written, sha256 = (self.record.written, self.record.sha256) if self.record else ("", "")
+        file = sha256[:12] or "no file"
+        return {"mark": "a" + digest(written.encode())[:7], "override": file, "same_as": file}
 
     @property
     def unmarked(self) -> bool:
         """Whether a written answer still waits for its mark."""
-        return bool(self.record and self.record.written and self.marks.mark is None)
+        settled = self.partner or self.marks.rivals("mark") not in ([], [None])
+        return bool(self.record and self.record.written and not settled and self.marks["override"] is None)
+
+    @property
+    def total(self) -> float | None:
+        """The override, or else the exercises, the written mark and the adjustment. None is not a zero."""
+        if self.marks["override"] is not None:
+            return self.marks["override"]
+        if self.partner:
+            if self.partner.score is None:
+                return None
+            parts: list[float | None] = [self.partner.score]
+        else:
+            parts = [
+                *(verdict.points for verdict in (self.record.verdicts if self.record else [])),
+                self.mark,
+            ]
+        known = [part for part in [*parts, self.marks["adjustment"]] if part is not None]
+        return round(float(sum(known)), 4) if known else None
 
     @property
     def score(self) -> float | None:
-        """The exercises, the written mark and the adjustment together."""
-        parts = [
-            part for part in (self.autograded, self.marks.mark, self.marks.adjustment) if part is not None
+        """The total, unless a question holds it back."""
+        return None if any(question.holds for question in self.questions) else self.total
+
+    @property
+    def notes(self) -> list[str]:
+        """What the instructor should know."""
+        return [
+            *(self.record.notes if self.record else []),
+            *[UNMATCHED] * self.stray,
+            *([f"same as {self.partner.student}"] if self.partner else []),
+            *["total set by override"] * (self.marks["override"] is not None),
+            *["written answer not marked yet"] * self.unmarked,
+            *(question.text for question in self.questions),
         ]
-        return round(sum(parts), 4) if parts else None
 
 
 def max_score(lab: Lab) -> float:
@@ -63,26 +120,30 @@ def max_score(lab: Lab) -> float:
     return sum(exercise.points for exercise in lab.exercises) + lab.written_points
 
 
-def rows(records: dict[str, Record], marks: dict[str, Marks], roster: Roster | None) -> list[Row]:
-    """The roster's students in its order, then anyone else who handed something in."""
-    matched = roster.match(list(records.values())) if roster else {}
-    pairs: list[tuple[Entry | None, Record | None]]
-    pairs = [(entry, matched.get(entry.student)) for entry in (roster.entries if roster else [])]
-    taken = {record.student for record in matched.values()}
-    pairs += [(None, record) for _, record in sorted(records.items()) if record.student not in taken]
-    made = []
-    for entry, record in pairs:
-        row = Row(
-            entry,
-            record,
-            marks[folded(record.student)] if record else Marks(),
-            [*(record.notes if record else [])],
+def rows(records: list[Record], log: Log, roster: Roster | None) -> list[Row]:
+    """The roster's students in its order, then anyone else who handed something in or was given a mark."""
+    matched = roster.match(records) if roster else {}
+    members = Counter(record.student for record in matched.values())
+    people: list[tuple[Entry | None, Record | None, list[str]]] = []
+    for entry in roster.entries if roster else []:
+        # Marks go with the file, so they outlast a change of roster. A roster's ids hold in its system alone.
+        record, listed = (
+            matched.get(entry.student),
+            f"{roster and roster.system} roster\n{folded(entry.student)}",
         )
-        row.notes.extend([UNMATCHED] * (roster is not None and entry is None))
-        row.notes.extend(["written answer not marked yet"] * row.unmarked)
-        row.notes.extend(["written answer changed after marking"] * bool(row.marks.attention))
-        made.append(row)
-    return made
+        alone = record and members[record.student] == 1
+        sent = record.keys if record else []
+        people.append((entry, record, [*sent, listed] if alone else [listed, *sent]))
+    people += [(None, record, record.keys) for record in records if record.student not in members]
+    placed = {key for _, _, keys in people for key in keys}
+    for key in log.students():
+        marks = marks_of(log, [key]) if key not in placed else Marks()
+        if any(marks.rivals(name) != [None] for name in marks.standing):
+            people.append((None, None, [key]))
+    return [
+        Row(entry, record, keys, marks_of(log, keys), stray=roster is not None and entry is None)
+        for entry, record, keys in people
+    ]
 
 
 def statuses(students: list[Row]) -> str:
@@ -92,27 +153,14 @@ def statuses(students: list[Row]) -> str:
 
 def grades(lab: Lab, students: list[Row]) -> str:
     """The text of `grades.csv`."""
-    names = [exercise.name for exercise in lab.exercises]
-    head = [
-        "student",
-        "status",
-        "score",
-        "max_score",
-        "name",
-        *names,
-        "written",
-        "adjustment",
-        "notes",
-        "file",
-        "sha256",
-    ]
-    table: list[list[object]] = [[*head]]
+    names, top = [exercise.name for exercise in lab.exercises], max_score(lab)
+    head = ["student", "status", "score", "max_score", "name", *names, "written", "adjustment"]
+    table: list[list[object]] = [[*head, "notes", "file", "sha256"]]
     for row in students:
-        points = (
-            {verdict.name: float(verdict.points) for verdict in row.record.verdicts} if row.record else {}
-        )
-        evidence = [row.record.file, row.record.sha256] if row.record else ["", ""]
-        totals = [row.student, row.status, row.score, max_score(lab), row.name]
-        typed = [row.marks.mark, row.marks.adjustment]
+        work = row.work
+        points = {verdict.name: float(verdict.points) for verdict in work.verdicts} if work else {}
+        evidence = [work.file, work.sha256] if work else ["", ""]
+        totals = [row.student, row.status, row.score, top, row.name]
+        typed = [row.mark, row.marks["adjustment"]]
         table.append([*totals, *map(points.get, names), *typed, "; ".join(row.notes), *evidence])
     return as_csv(table)

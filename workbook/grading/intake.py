@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import time
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
@@ -28,11 +29,12 @@ HANDED_IN = {".ipynb", ".zip", ".py", ".pdf", ".html", ".docx", ".json", ".rar",
 
 @dataclass(frozen=True)
 class File:
-    """A file that was handed in. A larger `rank` is a later attempt."""
+    """A file that was handed in. It was `saved` by that time, and a larger `rank` is a later attempt."""
 
     name: str
     rank: tuple[float, ...]
     read: Callable[[], bytes]
+    saved: float = 0
 
 
 @dataclass
@@ -60,7 +62,9 @@ def submissions(source: Path, ignore: list[Path]) -> Iterator[list[Submission]]:
         yield _by_student([_on_disk(source, source.parent)], source)
     else:
         with _open_zip(source, source.name) as archive:
-            yield _by_student(_zip_files(archive, source.name, MAX_TOTAL), source)
+            # A zip's own times have no time zone, so they can lie after the moment that it was saved.
+            files, saved = _zip_files(archive, source.name, MAX_TOTAL), source.stat().st_mtime
+            yield _by_student([replace(file, saved=min(file.saved, saved)) for file in files], source)
 
 
 def _hidden(name: str) -> bool:
@@ -81,7 +85,8 @@ def _on_disk(path: Path, root: Path) -> File:
         except OSError as error:
             raise DataError(f"it cannot be read ({error.strerror})") from error
 
-    return File(_printable(path.relative_to(root).as_posix()), (path.lstat().st_mtime,), read)
+    saved = path.lstat().st_mtime
+    return File(_printable(path.relative_to(root).as_posix()), (saved,), read, saved)
 
 
 def _folder_files(root: Path, ignore: set[Path]) -> Iterator[File]:
@@ -121,7 +126,11 @@ def _zip_files(archive: zipfile.ZipFile, name: str, most: int) -> list[File]:
             raise DataError("it is damaged, or locked with a password") from error
 
     named = [(_printable(member.filename.replace("\\", "/")), member) for member in members]
-    return [File(n, m.date_time, partial(read, m)) for n, m in named if n[-1:] not in "/" and not _hidden(n)]
+    return [
+        File(n, m.date_time, partial(read, m), time.mktime((*m.date_time, 0, 0, -1)))
+        for n, m in named
+        if n[-1:] not in "/" and not _hidden(n)
+    ]
 
 
 def notebooks_in(file: File) -> list[File]:
@@ -131,7 +140,11 @@ def notebooks_in(file: File) -> list[File]:
     if len(content := file.read()) > MAX_BYTES:
         raise DataError(f"it is larger than {MAX_BYTES // 10**6} MB")
     inside = _zip_files(_open_zip(io.BytesIO(content), "it"), "it", 20 * MAX_BYTES)
-    found = [File(f"{file.name}/{f.name}", file.rank + f.rank, f.read) for f in inside if is_notebook(f.name)]
+    found = [
+        File(f"{file.name}/{f.name}", file.rank + f.rank, f.read, file.saved)
+        for f in inside
+        if is_notebook(f.name)
+    ]
     if not found:
         raise DataError("the zip holds no notebook")
     return sorted(found, key=lambda one: one.rank, reverse=True)[:MAX_ATTEMPTS]

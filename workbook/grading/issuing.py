@@ -10,10 +10,11 @@ from ..checking.notebooks import Notebook
 from ..checking.verdicts import Key
 from ..labs import keys, release
 from ..labs.master import Lab
+from .formats import opened
 from .intake import folded
 from .roster import keep_roster, kept_roster, read_roster
 from .sheets import as_csv
-from .store import Record, Store, file_name, kept_seed, write
+from .store import Record, Store, file_name, write
 
 
 def issue(labs: Sequence[Lab], out: Path, roster: Path, results: Path | None, seed: str | None) -> str:
@@ -25,8 +26,13 @@ def issue(labs: Sequence[Lab], out: Path, roster: Path, results: Path | None, se
         raise DataError(
             "Give --results DIR, outside OUT. The secret is kept there, and it is grade's --out later."
         )
-    lab, entries = personal[0], read_roster(roster).entries
-    store = Store(results, lab.name)
+    read_roster(roster)  # A bad one is refused before the folder is made.
+    with opened(results, personal[0].name) as store:
+        return _issue(personal[0], out, roster, store, seed)
+
+
+def _issue(lab: Lab, out: Path, roster: Path, store: Store, seed: str | None) -> str:
+    results, entries = store.folder, read_roster(roster).entries
     if before := kept_roster(results, "issued"):
         now = {folded(entry.student) for entry in entries}
         if gone := [
@@ -35,14 +41,13 @@ def issue(labs: Sequence[Lab], out: Path, roster: Path, results: Path | None, se
             raise DataError(
                 f"{listing(gone)} already got data. Add newcomers to that roster, and drop no one."
             )
-    seed, files = kept_seed(results, seed), {}
+    seed, files = store.seed(seed), {}
     names = {entry.student: f"{file_name(entry.student)}/{lab.name}.zip" for entry in entries}
     for student, name in progress(names.items(), "Simulating"):
         files[name] = release.zipped(
             lab.name, release.bundle(lab, people=keys.own_people(lab, seed, folded(student)))
         )
     release.write_new(out, files)
-    store.open()
     keep_roster(roster, results, "issued")
     write(
         results / "issued.csv",

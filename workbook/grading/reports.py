@@ -9,6 +9,7 @@ from ..checking.verdicts import PASSED
 from ..labs.master import Lab
 from .attempts import GRADED
 from .gradebook import UNMATCHED, Row, max_score, statuses
+from .store import Record
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -59,31 +60,36 @@ def _page(title: str, parts: list[Html]) -> str:
 
 def feedback(lab: Lab, row: Row) -> str:
     """One student's page. Its cases are all public ones."""
-    assert row.record
+    work = row.work or Record(row.student, row.name, "", row.status, [], "", "")
+    mark, comment, adjustment = row.mark, row.comment, row.marks["adjustment"]
     total = f"{row.score:g} of {max_score(lab):g} points" if row.score is not None else "no score yet"
     parts = [_tag("p", row.name or row.student, ": ", _tag("b", total), f"({row.status}).")]
-    parts += [_tag("ul", *(_tag("li", note) for note in [*row.record.notes, *row.record.problems]))]
-    for verdict in row.record.verdicts:
+    if row.partner:
+        parts.append(
+            _tag("p", f"You share the work and the total of {row.partner.name or row.partner.student}.")
+        )
+    parts += [_tag("ul", *(_tag("li", note) for note in [*work.notes, *work.problems]))]
+    for verdict in work.verdicts:
         parts.append(_tag("h2", str(verdict).partition("\n")[0]))
         if verdict.status != PASSED and verdict.groups:
             groups = (f"{name} cases {'pass' if good else 'fail'}" for name, good in verdict.groups.items())
             parts.append(_tag("p", "; ".join(groups).capitalize(), "."))
         parts += [_tag("p", _tag("b", "Hint:"), verdict.hint)] * bool(verdict.hint)
         parts += [_tag("pre", verdict.detail)] * bool(verdict.detail)
-    if row.record.verdicts or row.marks.mark is not None:
-        mark = (
-            "not marked yet" if row.unmarked else f"{row.marks.mark or 0:g} of {lab.written_points:g} points"
-        )
+    if work.verdicts or mark is not None:
+        waiting = work.written and mark is None
+        given = "not marked yet" if waiting else f"{mark or 0:g} of {lab.written_points:g} points"
         parts += [
-            _tag("h2", f"Written question: {mark}"),
-            _tag("blockquote", row.record.written or "No answer found."),
+            _tag("h2", f"Written question: {given}"),
+            _tag("blockquote", work.written or "No answer found."),
         ]
-    parts += [_tag("p", _tag("b", "Comment:"), row.marks.comment)] * bool(row.marks.comment)
-    if row.marks.adjustment:
-        parts.append(_tag("p", f"Your instructor adjusted the total by {row.marks.adjustment:+g}."))
-    parts.append(
-        _tag("p", _tag("small", f"File: {row.record.file}. SHA-256: {row.record.sha256 or 'none'}."))
-    )
+    parts += [_tag("p", _tag("b", "Comment:"), comment)] * bool(comment)
+    if row.marks["override"] is not None:
+        parts.append(_tag("p", "Your instructor set the total."))
+    elif adjustment:
+        parts.append(_tag("p", f"Your instructor adjusted the total by {adjustment:+g}."))
+    if work.file:
+        parts.append(_tag("p", _tag("small", f"File: {work.file}. SHA-256: {work.sha256 or 'none'}.")))
     return _page(lab.title, parts)
 
 
@@ -92,7 +98,7 @@ def report(lab: Lab, students: list[Row]) -> str:
     scores, top = [row.score for row in students if row.score is not None], max_score(lab)
     parts = [_tag("p", statuses(students), ".")]
     if waiting := sum(row.unmarked for row in students):
-        parts.append(_tag("p", f"Written answers still to mark in written.csv: {waiting}."))
+        parts.append(_tag("p", f"Written answers still to mark in marks.xlsx: {waiting}."))
     if scores:
         bins = Counter(min(9, max(0, int(10 * score / top + 1e-9))) for score in scores)
         bars = [
@@ -123,7 +129,7 @@ def report(lab: Lab, students: list[Row]) -> str:
     odd = [
         _tag("li", _tag("b", f"{row.student}:"), "; ".join([row.status, *row.notes]))
         for row in students
-        if row.status != GRADED or UNMATCHED in row.notes
+        if row.status != GRADED or UNMATCHED in row.notes or row.questions
     ]
     parts += [_tag("h2", "To follow up"), _tag("ul", *odd) if odd else _tag("p", "None.")]
     return _page(f"{lab.title}: class report", parts)

@@ -1,24 +1,37 @@
 """`workbook grade`: from a download to a gradebook, resuming where it stopped."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
 from helpers.errors import DataError, check_count, listing
 
-from ..checking.verdicts import NOT_ATTEMPTED
+from ..checking.notebooks import Notebook
+from ..checking.verdicts import NOT_ATTEMPTED, Verdict
 from ..labs import keys
 from ..labs.master import Lab
 from ..running.sandbox import Launch, NoSandbox, launcher
 from ..running.session import Limits, examine
-from . import exports, gradebook, issuing, marks, reports
-from .attempts import GRADED, UNGRADABLE, UNTOUCHED, Attempt, choose
-from .intake import File, Submission, folded, submissions
-from .roster import Roster, keep_roster, kept_roster, read_roster
-from .store import Record, Store, digest, file_name, kept_seed, write
+from . import gradebook, history, issuing, views
+from .attempts import GRADED, UNGRADABLE, UNTOUCHED, choose
+from .formats import opened
+from .gradebook import Row
+from .history import LostCopy, Sighting, result_field
+from .intake import submissions
+from .marks import marks_of
+from .questions import Directory
+from .roster import keep_roster, kept_roster, read_roster
+from .store import Record, Store, digest
+
+Result = dict[str, Any]
+"""What running a notebook adds to its record."""
 
 
 @dataclass(frozen=True)
@@ -38,140 +51,127 @@ class Job:
 
 
 def grade(job: Job) -> str:
-    """Grade what is new or changed, write every result, and return a summary."""
-    lab, store = job.lab, Store(job.out, job.lab.name)
+    """Log what is new, grade what has no result, write every view, and return a summary."""
+    lab, given = job.lab, [job.roster] if job.roster else []
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    jobs = check_count("--jobs", cores if job.jobs is None else job.jobs, most=256)
-    roster_file = job.roster or kept_roster(job.out, "roster") or kept_roster(job.out, "issued")
-    roster, records = read_roster(roster_file) if roster_file else None, store.records()
-    marks.read_marks(
-        job.out / "written.csv", records, lab.written_points
-    )  # Refuse a bad sheet before the work.
-    with submissions(job.submissions, [job.out, *([job.roster] if job.roster else [])]) as found:
-        # Students whose files are no longer in the download are regraded from their kept copies.
-        new = {folded(one.student) for one in found}
-        kept = [_kept(store, record) for key, record in records.items() if key not in new and record.verdicts]
-        again = _to_regrade(job.regrade, found + kept, roster)
-        private = [job.submissions, job.out, lab.folder.parent, *([job.roster] if job.roster else [])]
-        try:
-            with launcher(job.sandbox, lab.modules, private) as launch, ThreadPoolExecutor(jobs) as pool:
-                seed = kept_seed(job.out, job.seed)
-                keys.secret(lab, seed)
-                store.open()
-                work = [
-                    pool.submit(
-                        _grade_one,
-                        job,
-                        store,
-                        launch,
-                        seed,
-                        one,
-                        None if one.student in again else records.get(folded(one.student)),
-                    )
-                    for one in found + kept
-                ]
-                try:
-                    ran = sum(
-                        done.result() for done in tqdm(as_completed(work), "Grading", len(work), leave=False)
-                    )
-                finally:
-                    pool.shutdown(cancel_futures=True)
-        except NoSandbox as error:
-            raise DataError(
-                f"{error}\nTo run students' code with no protection at all, add --no-sandbox."
-            ) from None
-    if job.roster:
-        keep_roster(job.roster, job.out, "roster")
-    return _publish(job, store, roster, ran)
+    job = replace(job, jobs=check_count("--jobs", cores if job.jobs is None else job.jobs, most=256))
+    roster = read_roster(job.roster) if job.roster else None
+    with ExitStack() as stack:
+        found = stack.enter_context(submissions(job.submissions, [job.out, *given]))
+        sandbox = cache(lambda: _sandbox(job, stack))
+        if not job.out.exists():
+            sandbox()  # If there is none, no folder is left behind.
+        store = stack.enter_context(opened(job.out, lab.name))
+        seed = store.seed(job.seed)
+        if job.roster:
+            keep_roster(job.roster, job.out, "roster")
+        elif kept := kept_roster(job.out, "roster") or kept_roster(job.out, "issued"):
+            roster = read_roster(kept)
+        received = [sighting for one in found for sighting in history.receive(store, one)]
+        store.log.add([sighting.entry() for sighting in received], job.submissions.name)
+        senders = history.senders(store.log, roster)
+        people = gradebook.rows(senders, store.log, roster)
+        read = views.read_sheets(store, lab, people)
+        records, ran = _graded(job, store, sandbox, seed, senders, _to_regrade(job.regrade, people))
+        rows, lines = views.publish(store, lab, records, roster, job.gradescope)
+    first = f"{lab.name}: {gradebook.statuses(rows)}. Notebooks run: {ran}."
+    return "\n".join(dict.fromkeys([first, *read, *_outdone(received, records), *lines]))
 
 
-def _kept(store: Store, record: Record) -> Submission:
-    file = File(record.file, (0,), store.copy_of(record).read_bytes)
-    return Submission(record.student, record.name, record.system, "late" in record.notes, [file])
-
-
-def _to_regrade(asked: list[str] | None, found: list[Submission], roster: Roster | None) -> set[str]:
-    if not asked:
-        return set() if asked is None else {one.student for one in found}
-    known = {folded(one.student): one.student for one in found}
-    if roster:
-        stand_ins = [Record(one.student, one.name, one.system, "", [], "", "") for one in found]
-        known |= {folded(student): record.student for student, record in roster.match(stand_ins).items()}
-    if unknown := [student for student in asked if folded(student) not in known]:
-        raise DataError(f"No submission is from {listing(unknown)}. Use the 'student' column of grades.csv.")
-    return {known[folded(student)] for student in asked}
-
-
-def _grade_one(
-    job: Job, store: Store, launch: Launch, seed: str, submission: Submission, old: Record | None
-) -> bool:
-    """Store a submission's record. True if its notebook had to be run."""
-    attempt, notes = choose(submission, job.lab)
-    if attempt.status != GRADED and old and old.status == GRADED:
-        why = f"passed over the later {attempt.file}: {attempt.note}"
-        attempt, notes = choose(_kept(store, old), job.lab)
-        notes.append(why)
-    sha256 = digest(attempt.content) if attempt.content else ""
-    basis = digest(f"{job.lab.version} {seed}".encode())[:16]
-    record = Record(
-        submission.student,
-        submission.name,
-        submission.system,
-        attempt.status,
-        notes,
-        attempt.file,
-        sha256,
-        basis,
-    )
-    if old and old.verdicts and (old.sha256, old.basis) == (sha256, basis):
-        if not set(notes) <= set(old.notes):
-            store.save(replace(old, notes=notes, file=attempt.file), attempt.content)
-        return False
-    if attempt.notebook:
-        record = _examined(job, launch, seed, attempt, record)
-    store.save(record, attempt.content)
-    return bool(attempt.notebook)
-
-
-def _examined(job: Job, launch: Launch, seed: str, attempt: Attempt, record: Record) -> Record:
-    assert attempt.notebook
-    record = replace(record, written=attempt.notebook.written_answer(keys.public(job.lab)["prose"]))
+def _sandbox(job: Job, stack: ExitStack) -> Launch:
+    private = [job.submissions, job.out, job.lab.folder.parent, *([job.roster] if job.roster else [])]
     try:
-        public, secret, notes = issuing.keys_for(job.lab, job.out, seed, record, attempt.notebook)
-        record.notes.extend(notes)
-        verdicts, problems = examine(launch, attempt.notebook.code, public, secret, job.limits)
-    except DataError as error:
-        return replace(record, status=UNGRADABLE, notes=[str(error), *record.notes])
-    blank = not record.written and all(verdict.status == NOT_ATTEMPTED for verdict in verdicts)
-    return replace(record, status=UNTOUCHED if blank else GRADED, verdicts=verdicts, problems=problems)
+        return stack.enter_context(launcher(job.sandbox, job.lab.modules, private))
+    except NoSandbox as error:
+        raise DataError(
+            f"{error}\nTo run students' code with no protection at all, add --no-sandbox."
+        ) from None
 
 
-def _publish(job: Job, store: Store, roster: Roster | None, ran: int) -> str:
-    """Write everything that is derived from the records and the typed marks."""
-    lab, records, sheet = job.lab, store.records(), job.out / "written.csv"
-    typed = marks.brought_up_to_date(marks.read_marks(sheet, records, lab.written_points), records)
-    write(sheet, marks.sheet(typed, records))
-    rows = gradebook.rows(records, typed, roster)
-    counts = gradebook.statuses(rows)
-    lines = [f"{lab.name}: {counts}. Notebooks run: {ran}."]
-    imports, remarks = exports.tables(lab, rows, roster)
-    tables = {"grades.csv": gradebook.grades(lab, rows), **imports}
-    for name, text in tables.items():
-        if text and (kept := store.publish(name, text)):
-            lines.append(f"{name} had been edited, and your copy is now {kept}. Type marks in written.csv.")
-    for row in rows:
-        if row.record:
-            write(job.out / "feedback" / f"{file_name(row.record.student)}.html", reports.feedback(lab, row))
-    if job.gradescope:
-        exports.for_gradescope(lab, rows, job.out)
-    write(job.out / "report.html", reports.report(lab, rows))
-    lines.append(
-        f"See {listing(name for name in tables if tables[name])}, report.html and feedback/ in {job.out}."
+def _to_regrade(asked: list[str] | None, people: list[Row]) -> set[str]:
+    senders = [row for row in people if row.record]
+    directory = Directory(senders)
+    if unknown := [student for student in asked or [] if not directory.find(student)]:
+        raise DataError(f"No submission is from {listing(unknown)}. Use the 'student' column of grades.csv.")
+    rows = senders if asked == [] else map(directory.find, asked or [])
+    return {row.record.student for row in rows if row and row.record}
+
+
+def _graded(
+    job: Job, store: Store, sandbox: Callable[[], Launch], seed: str, senders: list[Record], again: set[str]
+) -> tuple[list[Record], int]:
+    """Everyone's record, and the number of notebooks that had to be run."""
+    log, basis = store.log, digest(f"{job.lab.version} {seed}".encode())[:16]
+    chosen = [_chosen(job.lab, store, sender) for sender in senders]
+
+    def result(record: Record) -> Result:
+        return log.get(record.keys[0], result_field(record.sha256, basis)) or {}
+
+    due = [
+        (record, notebook)
+        for record, notebook in chosen
+        if notebook and (record.student in again or not result(record).get("verdicts"))
+    ]
+    if due:
+        launch = sandbox()
+        keys.secret(job.lab, seed)
+        pool = ThreadPoolExecutor(job.jobs)
+        try:
+            work = {pool.submit(_examined, job, launch, seed, *pair): pair[0] for pair in due}
+            # Only this thread logs, and Ctrl-C stops it first. So what the interrupt cut short is never kept.
+            for done in tqdm(as_completed(work), "Grading", len(work), leave=False):
+                log.put(work[done].keys[0], result_field(work[done].sha256, basis), done.result())
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return [_with(record, result(record)) for record, _ in chosen], len(due)
+
+
+def _chosen(lab: Lab, store: Store, sender: Record) -> tuple[Record, Notebook | None]:
+    """A student's attempt that counts: the one that a marker named, or else the latest whole one."""
+    attempts, wanted = (
+        history.attempts_of(store.log, sender.keys),
+        marks_of(store.log, sender.keys)["attempt"],
     )
-    if waiting := sum(row.unmarked for row in rows):
-        lines.append(
-            f"The totals lack {waiting} written marks. Type them in written.csv, and run this again."
-        )
-    if strays := sum(gradebook.UNMATCHED in row.notes for row in rows):
-        lines.append(f"{strays} submissions match no one on the roster. See the end of grades.csv.")
-    return "\n".join([*lines, *remarks])
+    named = [one for one in attempts if one.sha256 and one.sha256[:12] in (wanted or "")][-1:]
+    submission = history.as_submission(store, sender, named or attempts)
+    try:
+        attempt, notes = choose(submission, lab)
+    except LostCopy as error:
+        lost: Sighting = error.args[0]
+        note = "its copy in graded/ is missing or was changed; grade its download again"
+        return replace(sender, status=UNGRADABLE, notes=[note], file=lost.file, sha256=lost.sha256), None
+    notes += ["the instructor chose this attempt"] * len(named)
+    sha256 = digest(attempt.content) if attempt.content else ""
+    return replace(
+        sender, status=attempt.status, notes=notes, file=attempt.file, sha256=sha256
+    ), attempt.notebook
+
+
+def _examined(job: Job, launch: Launch, seed: str, record: Record, notebook: Notebook) -> Result:
+    written, notes = notebook.written_answer(keys.public(job.lab)["prose"]), list[str]()
+    try:
+        public, secret, notes = issuing.keys_for(job.lab, job.out, seed, record, notebook)
+        verdicts, problems = examine(launch, notebook.code, public, secret, job.limits)
+    except DataError as error:
+        return {"status": UNGRADABLE, "notes": [str(error), *notes], "written": written}
+    blank = not written and all(verdict.status == NOT_ATTEMPTED for verdict in verdicts)
+    found = {"verdicts": list(map(asdict, verdicts)), "problems": problems, "written": written}
+    return found | {"status": UNTOUCHED if blank else GRADED, "notes": notes}
+
+
+def _with(record: Record, result: Result) -> Record:
+    notes = list(dict.fromkeys([*result.get("notes", []), *record.notes]))
+    verdicts = [Verdict(**verdict) for verdict in result.get("verdicts", [])]
+    return replace(replace(record, **result), notes=notes, verdicts=verdicts)
+
+
+def _outdone(received: list[Sighting], records: list[Record]) -> list[str]:
+    """A line on the students for whom nothing that was just handed in counts."""
+    given = {(one.entry().student, one.sha256) for one in received if one.sha256}
+    senders = {key for key, _ in given}
+    students = [
+        record.student
+        for record in records
+        if senders & {*record.keys} and not any((key, record.sha256) in given for key in record.keys)
+    ]
+    return [f"For {listing(students)}, a file from another run counts. See attempts.csv."] * bool(students)

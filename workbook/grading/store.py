@@ -1,25 +1,27 @@
-"""The folder of results: its seed, a record for each student, and the copies that were graded."""
+"""The folder of results: its lock, its seed, its log, and the files that are kept in it."""
 
 import hashlib
-import json
 import os
 import re
 import secrets
-from dataclasses import asdict, dataclass, field
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+from filelock import FileLock, Timeout
 
 from helpers import DataError
 
 from ..checking.verdicts import Verdict
 from .intake import folded
-
-FORMAT = 1
+from .log import FOLDER, Entry, Log
 
 
 @dataclass
 class Record:
-    """All that is known about one submission. `basis` names what its marks depend on."""
+    """A student's attempt that counts, and how it did. `aliases` are other ids that they handed in under."""
 
     student: str
     name: str
@@ -28,10 +30,15 @@ class Record:
     notes: list[str]
     file: str
     sha256: str
-    basis: str = ""
     verdicts: list[Verdict] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     written: str = ""
+    aliases: list[str] = field(default_factory=list)
+
+    @property
+    def keys(self) -> list[str]:
+        """What the log knows this student by."""
+        return [folded(student) for student in (self.student, *self.aliases)]
 
 
 def digest(content: bytes) -> str:
@@ -48,12 +55,23 @@ def file_name(student: str) -> str:
     return student if plain else f"{safe}.{digest(folded(student).encode())[:8]}"
 
 
-def write(path: Path, content: bytes | str) -> None:
-    """Write a file whole or not at all, so that a killed run leaves nothing half done."""
+def write(path: Path, content: bytes | str, precious: bool = False) -> None:
+    """Write a file whole or not at all. A `precious` one is private, and safe from a power cut."""
+    content = content.encode(errors="replace") if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == content:
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     part = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
-    part.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    part.replace(path)
+    try:
+        part.touch(0o600 if precious else 0o666)
+        with part.open("wb") as file:
+            file.write(content)
+            if precious:
+                file.flush()
+                os.fsync(file.fileno())
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 def kept_seed(folder: Path, given: str | None) -> str:
@@ -62,75 +80,65 @@ def kept_seed(folder: Path, given: str | None) -> str:
     if given is not None and not given.strip():
         raise DataError("The seed is empty.")
     if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        with os.fdopen(
-            os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8"
-        ) as file:
-            file.write((given or secrets.token_hex(16)).strip() + "\n")
+        write(path, (given or secrets.token_hex(16)).strip() + "\n", precious=True)
     seed = path.read_text(encoding="utf-8-sig").strip()
     if not seed or (given is not None and given.strip() != seed):
         raise DataError(f"{path} {'holds another seed' if seed else 'is empty'}. Use a new folder.")
     return seed
 
 
+@dataclass(frozen=True)
 class Store:
     """One lab's results in one folder."""
 
-    def __init__(self, folder: Path, lab: str) -> None:
-        self.folder, self._index = folder, folder / "records" / "_index.json"
-        self._state: dict[str, Any] = {"format": FORMAT, "lab": lab, "written": {}}
-        if self._index.exists():
-            self._state = _load(self._index)
-            if self._state["format"] > FORMAT:
-                raise DataError(f"{folder} was written by a newer version of the course. Upgrade to open it.")
-            if self._state["lab"] != lab:
-                raise DataError(
-                    f"{folder} holds the results of lab {self._state['lab']}. Give each lab its own --out."
-                )
-        elif any(
-            (folder / name).exists() for name in ("grades.csv", "written.csv", "report.html", "feedback")
-        ):
-            raise DataError(f"{folder} holds files that grading would overwrite. Give --out a new folder.")
+    folder: Path
+    log: Log
 
-    def open(self) -> None:
-        """Mark the folder as this lab's."""
-        write(self._index, json.dumps(self._state))
+    def seed(self, given: str | None) -> str:
+        """The seed that this folder's grades and issued people come from."""
+        path, known = self.folder / "seed.txt", self.log.get(FOLDER, "seed")
+        offered = path.read_text(encoding="utf-8-sig") if path.exists() else given or ""
+        if known and known != digest(offered.strip().encode()):
+            raise DataError(f"{path} is missing or was changed. Restore it: every grade here depends on it.")
+        seed = kept_seed(self.folder, given)
+        self.log.put(FOLDER, "seed", digest(seed.encode()))
+        return seed
 
-    def records(self) -> dict[str, Record]:
-        """Every stored record, by folded student."""
-        found = [_load(path) for path in sorted(self._index.parent.glob("*.json")) if path != self._index]
-        for data in found:
-            data["verdicts"] = [Verdict(**verdict) for verdict in data["verdicts"]]
-        records = [Record(**data) for data in found]
-        return {folded(record.student): record for record in records}
+    def copy_of(self, student: str, sha256: str) -> Path:
+        """Where a file that was handed in is kept."""
+        return self.folder / "graded" / f"{file_name(student)}.{sha256[:12]}.ipynb"
 
-    def copy_of(self, record: Record) -> Path:
-        """Where the file that was graded is kept."""
-        return self.folder / "graded" / f"{file_name(record.student)}.{record.sha256[:12]}.ipynb"
+    def wrote(self, name: str, content: bytes) -> bool:
+        """Whether a file is just as some run wrote it."""
+        return _written(name, digest(content)).id in self.log.by_id
 
-    def save(self, record: Record, content: bytes) -> None:
-        """Keep a record and its file. Earlier copies stay, each under its own hash."""
-        if content:
-            write(self.copy_of(record), content)
-        write(
-            self._index.with_name(f"{digest(folded(record.student).encode())[:20]}.json"),
-            json.dumps(asdict(record)),
-        )
+    def will_write(self, name: str, sha256: str) -> None:
+        """Note a file's digest, so that `wrote` knows it."""
+        self.log.add([_written(name, sha256)])
 
     def publish(self, name: str, content: str) -> str | None:
         """Write a derived table. If someone edited the last one, keep theirs too and return its new name."""
-        path, kept, written = self.folder / name, None, self._state["written"]
-        new = content.encode(errors="replace")
-        if path.exists() and (old := digest(path.read_bytes())) not in (written.get(name), digest(new)):
-            kept = path.rename(path.with_name(f"{path.stem}.edited-{old[:6]}{path.suffix}")).name
+        path, kept, new = self.folder / name, None, content.encode(errors="replace")
+        self.will_write(name, digest(new))
+        if path.exists() and not self.wrote(name, old := path.read_bytes()):
+            kept = path.replace(path.with_name(f"{path.stem}.edited-{digest(old)[:6]}{path.suffix}")).name
         write(path, new)
-        written[name] = digest(new)
-        self.open()
         return kept
 
 
-def _load(path: Path) -> dict[str, Any]:
+def _written(name: str, sha256: str) -> Entry:
+    return Entry(FOLDER, f"wrote {name}", sha256)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Have a folder to oneself. The system frees the lock however the run ends."""
+    (folder / "records").mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / "records" / ".lock")
     try:
-        return dict(json.loads(path.read_text(encoding="utf-8")))
-    except (ValueError, TypeError) as error:
-        raise DataError(f"{path} is damaged. Restore it, or delete it to have it made again.") from error
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        print(f"Another run is using {folder}. Waiting for it to finish.", file=sys.stderr)
+        held = lock.acquire()
+    with held:
+        yield

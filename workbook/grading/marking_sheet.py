@@ -1,0 +1,125 @@
+"""Writing `marks.xlsx`, the view of the log in which a marker types."""
+
+import io
+import json
+import re
+from dataclasses import asdict, dataclass, field
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from ..checking.notebooks import ANSWER_MARK
+from ..labs.master import Lab
+from .gradebook import Row, max_score
+from .marks import ERASE, OK, OWN_COLUMN, TYPED
+
+NAME, STAMP = "marks.xlsx", "stamp"
+WIDTHS = {
+    "student": 12,
+    "name": 18,
+    "answer": 60,
+    "mark": 8,
+    "comment": 28,
+    "score": 8,
+    "attention": 30,
+    OK: 6,
+    "adjustment": 13,
+    "same_as": 12,
+    "override": 11,
+    "attempt": 11,
+    "status": 12,
+    STAMP: 10,
+}
+GUIDE = """\
+How to mark
+Type in the yellow columns of the sheet "marks". Save, close, and run the same `workbook grade` again.
+mark: 0 to {written:g} for the written answer. Both 1.5 and 1,5 will do.
+comment: goes on the student's feedback page.
+ok: type yes if what "attention" asks about is as you want it.
+adjustment: points to add to the total, or to take away (-1).
+same_as: the id of a partner, whose total this student gets too.
+override: the total, out of {top:g}, whatever the other columns say.
+attempt: a copy named in attempts.csv, to grade in place of the latest.
+To take something back, type {erase} in its cell. An emptied cell or a deleted row comes back.
+You may sort, filter, and add columns of your own."""
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What a row showed when it was written. From a hidden cell, it tells an edit from an old copy."""
+
+    lab: str = ""
+    student: str = ""
+    key: str = ""
+    entries: dict[str, list[str]] = field(default_factory=dict)
+    work: dict[str, str] = field(default_factory=dict)
+    questions: list[str] = field(default_factory=list)
+    score: float | None = None
+
+
+def storable(text: str) -> str:
+    """Text as a cell holds it, and gives it back."""
+    text = re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "", re.sub("\r\n?", "\n", text))
+    return text[:32_000].strip()
+
+
+def cells(lab: Lab, rows: list[Row]) -> list[list[list[object]]]:
+    """The values of the two sheets: the marks, and the question."""
+    own = sorted({name for row in rows for name in row.marks.standing if name.startswith(OWN_COLUMN)})
+    table: list[list[object]] = [[*WIDTHS, *(name.removeprefix(OWN_COLUMN) for name in own)]]
+    for row in rows:
+        entries = {name: [entry.id for entry in standing] for name, standing in row.marks.standing.items()}
+        asked = [question.id for question in row.questions if question.id]
+        stamp = Stamp(lab.name, row.student, row.keys[0], entries, row.shown, asked, row.score)
+        values = {name: row.marks[name] for name in (*TYPED, *own)} | {
+            "student": row.student,
+            "name": row.name,
+            "answer": row.record.written if row.record else "",
+            "score": row.score,
+            "attention": "\n".join(question.text for question in row.questions),
+            "status": row.status,
+            STAMP: json.dumps(asdict(stamp)),
+        }
+        table.append([values.get(name) for name in (*WIDTHS, *own)])
+    guide = GUIDE.format(written=lab.written_points, top=max_score(lab), erase=ERASE)
+    return [table, [[line] for line in [lab.title, *_question(lab), "", *guide.splitlines()]]]
+
+
+def _question(lab: Lab) -> list[str]:
+    """The paragraphs and points of the master's last section before the answer, as plain text."""
+    place = next(place for place, (_, text) in enumerate(lab.cells) if text.startswith(ANSWER_MARK))
+    prose = "\n\n".join(text for kind, text in lab.cells[:place] if kind != "code")
+    section = re.split(r"^##? ", prose, flags=re.MULTILINE)[-1].replace("**", "")
+    return [" ".join(part.split()) for part in re.split(r"\n\n+|\n(?=- )", section)]
+
+
+def as_xlsx(table: list[list[object]], question: list[list[object]]) -> bytes:
+    """The workbook. Every cell is formatted as text, or some locales would take a typed 1.5 for a date."""
+    book, wrapped = Workbook(), Alignment(wrap_text=True, vertical="top", horizontal="left")
+    yellow = PatternFill("solid", fgColor="FFF9DB")
+    for name, look in {"shown": {}, "typed": {"fill": yellow}, "head": {}}.items():
+        font = Font("Calibri", 11, bold=name == "head")
+        book.add_named_style(NamedStyle(name, font, alignment=wrapped, number_format="@", **look))
+    sheet = book.active
+    sheet.title, sheet.freeze_panes = "marks", "C2"
+    shown = WIDTHS.keys() - {*TYPED, OK}
+    _fill(sheet, table, ["Normal" if n == STAMP else "shown" if n in shown else "typed" for n in table[0]])
+    sheet.auto_filter.ref = sheet.dimensions
+    for place, name in enumerate(map(str, table[0]), 1):
+        column = sheet.column_dimensions[get_column_letter(place)]
+        column.width, column.hidden = WIDTHS.get(name, 14), name == STAMP
+    _fill(second := book.create_sheet("question"), question, ["shown"])
+    second.column_dimensions["A"].width = 110
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def _fill(sheet: Worksheet, table: list[list[object]], styles: list[str]) -> None:
+    for number, values in enumerate(table, 1):
+        for place, (value, style) in enumerate(zip(values, styles, strict=True), 1):
+            cell = sheet.cell(number, place, (storable(value) or None) if isinstance(value, str) else value)
+            cell.style = "head" if number == 1 else style
+            if isinstance(cell.value, str):
+                cell.data_type = "s"  # Never a formula or an error, whatever it starts with.
