@@ -60,7 +60,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--gradescope", action="store_true", help="also write Gradescope's results.json")
     add("--no-sandbox", action="store_true", help="run students' code as you, with your files and network")
 
-    command("verify", "prove that labs grade as they should").add_argument("lab", nargs="*")
+    add = command("verify", "prove that labs grade as they should").add_argument
+    add("lab", nargs="*")
+    add("--thorough", action="store_true", help="try 50 seeds, and every small change to each solution")
     return parser
 
 
@@ -121,11 +123,15 @@ def _grade(options: argparse.Namespace) -> bool:
 
 
 def _verify(options: argparse.Namespace) -> bool:
-    from .labs import master, proofs
+    from .labs import master, proofs, survivors
 
     sound = True
     for lab in [master.find(name, options.labs) for name in options.lab] or master.all_labs(options.labs):
-        faults = list(proofs.faults(lab, seeds=5))
+        faults = list(proofs.faults(lab, seeds=50 if options.thorough else 5))
+        if options.thorough:
+            tally, escaped = survivors.report(lab)
+            print(tally)
+            faults += escaped
         name, seconds = max(proofs.seconds_to_check(lab).items(), key=lambda pair: pair[1])
         print("\n\n".join(faults) or f"✓ {lab.name}. The slowest check, of {name}, takes {seconds:.2f} s.")
         sound &= not faults

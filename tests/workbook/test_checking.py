@@ -6,8 +6,10 @@ import pytest
 from scipy import stats
 from toy_class import LAB, LABS, as_bytes, cells
 
-from workbook.checking import notebooks, verdicts
-from workbook.checking.values import decode, encode, plain, same
+from workbook.checking import notebooks, outcomes
+from workbook.checking.arguments import decode, encode
+from workbook.checking.showing import laid_out
+from workbook.checking.values import plain, same
 from workbook.labs import keys, master, proofs
 
 
@@ -20,7 +22,20 @@ from workbook.labs import keys, master, proofs
         (-math.inf, -np.inf, True),
         ({"a": 1, "b": 2}, pd.Series({"b": 2, "a": 1}), True),
         (pd.Series({1: 5, 2: 6}), {1.0: 5, 2.0: 6}, True),
-        (pd.Series({"a": 5, "b": 6}), [5, 6], True),
+        (pd.Series([5, 6], [7, 3]), [5, 6], True),
+        ([5, 6], pd.Series({"a": 5, "b": 6}), True),
+        ([5, 6], pd.DataFrame({"a": [5, 6]}), True),
+        (np.array([[1, 2], [3, 4]]), pd.DataFrame({"a": [1, 3], "b": [2, 4]}, ["p", "q"]), True),
+        (np.array([[1], [3]]), pd.DataFrame({"a": [1, 3]}), True),
+        (np.zeros((0, 2)), pd.DataFrame({"a": [], "b": []}), True),
+        (pd.DataFrame({"a": {"p": 1, "q": 2}}), {"a": {"q": 2, "p": 1}}, True),
+        ([(1, 2)], np.array([[1.0, 2.0]]), True),
+        ({2, 10}, [10.0, 2.0], True),
+        (np.array([[1, 2], [3, 4]]), pd.DataFrame({"a": [1, 2], "b": [3, 4]}), False),
+        (pd.Series({"a": 5, "b": 6}), [5, 6], False),
+        ({"a": 1, "b": 2}, pd.Series([1, 1], ["a", "a"]), False),
+        ([1, 2], {1, 2}, False),
+        ([5, 6], pd.Series({1: 6, 0: 5}), False),
         (pd.DataFrame({"a": [1, 2]}), {"a": [1, 2]}, True),
         (pd.Series({"a": 5, "b": 6}), pd.Series({"b": 5, "a": 6}), False),
         (math.nan, None, False),
@@ -36,6 +51,13 @@ def test_which_answers_agree(right, given, agree):
     assert same(plain(right), plain(given), 1e-6) is agree
 
 
+def test_a_right_answer_is_shown_as_it_would_be_written():
+    assert laid_out(plain([("a",), ("a", "b")])) == "[('a',), ('a', 'b')]"
+    assert laid_out(plain(np.arange(240))) == "[0, 1, 2, 3, …, 238, 239] (240 values)"
+    table = pd.DataFrame({"comedy": {"Ana": 0.5, "Ben": 0.25}})
+    assert laid_out(plain(table)).split() == ["this", "DataFrame:", "comedy", "Ana", "0.5", "Ben", "0.25"]
+
+
 def test_arguments_arrive_as_they_were_made():
     frame = pd.DataFrame({"n": [1, 2], "x": [0.5, np.nan], "s": ["a", None], "b": [True, False]}, ["p", "q"])
     frame["t"] = pd.to_datetime(["2025-01-01 08:30", None])
@@ -47,8 +69,8 @@ def test_arguments_arrive_as_they_were_made():
 def test_the_distance_between_samples_is_scipys():
     rng = np.random.default_rng(0)
     one, other = rng.poisson(3, (2, 400))
-    assert verdicts.distance(one, other) == pytest.approx(stats.ks_2samp(one, other).statistic)
-    assert stats.kstwobign.sf(verdicts.FAR_APART * math.sqrt(200)) == pytest.approx(1e-9, rel=0.01)
+    assert outcomes.distance(one, other) == pytest.approx(stats.ks_2samp(one, other).statistic)
+    assert stats.kstwobign.sf(outcomes.FAR_APART * math.sqrt(200)) == pytest.approx(1e-9, rel=0.01)
 
 
 def test_the_written_answer_is_found_however_it_was_typed():
@@ -65,6 +87,7 @@ def test_the_written_answer_is_found_however_it_was_typed():
     [
         ("list(itertools.accumulate(rewards))", "rewards", "a right answer fails"),
         ("return np.cumsum(rewards) - rewards", "return 1 / 0", "always raises"),
+        ("points=4", "points=9", "exercises.py gives 9 points to"),
         ("@total.alternative", "", "needs two known mistakes and an alternative"),
     ],
 )

@@ -35,6 +35,7 @@ def test_a_lab_has_its_shape(lab):
     assert not re.search(r"\{\w+(:\w+)?\}`|^:::|```\{", prose, re.MULTILINE), (
         "MyST does not render in a notebook"
     )
+    assert not re.search(r"^## .*points?\)$", (lab.folder / "master.md").read_text("utf-8"), re.MULTILINE)
     stated = [float(points) for points in re.findall(r"^## .*\(([\d.]+) points?\)$", prose, re.MULTILINE)]
     assert stated == [*(exercise.points for exercise in lab.exercises), lab.written_points]
     notes = (lab.folder / "notes.md").read_text(encoding="utf-8")

@@ -11,20 +11,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .arguments import decode
+from .inspecting import changed, unused
 from .timing import TooSlow, time_limit
-from .values import decode, plain
+from .values import plain
 
 Outcome = dict[str, Any]
-"""{"value": plain data}, {"samples": sorted numbers by statistic}, or {"error": …, "message": …}."""
+"""{"value": plain data}, {"samples": sorted numbers by statistic}, or {"error": …, "message": …}.
+
+For the hints, it may also say that the answer "printed", and which arguments it "changed" or left "unused".
+"""
 
 RUNS = 400  # How often a random answer is called on each case.
 TOO_SLOW = "TooSlow"
 
 
 class Silence(io.TextIOBase):
-    """An output that keeps nothing."""
+    """An output that keeps nothing but whether it was used."""
+
+    used = False
 
     def write(self, text: str) -> int:
+        self.used = True
         return len(text)
 
 
@@ -56,21 +64,28 @@ def call_group(
 ) -> list[Outcome]:
     """An outcome for each case, which is a list of [name, encoded argument]. They share `seconds`."""
     call, outcomes = compile_probe(probe), []
-    quiet = contextlib.redirect_stdout(Silence())
+    ignored = unused(answer)
     try:
-        with time_limit(seconds), quiet, warnings.catch_warnings(action="ignore"):
+        with time_limit(seconds), warnings.catch_warnings(action="ignore"):
             for case in cases:
-                outcomes.append(_outcome(call, answer, random, [value for _, value in case]))
+                with contextlib.redirect_stdout(Silence()) as output:
+                    outcome = _outcome(call, answer, random, case)
+                outcomes.append(outcome | _told(printed=output.used, unused=ignored))
     except TooSlow as error:
         outcomes += [failure(error)] * (len(cases) - len(outcomes))
     return outcomes
 
 
-def _outcome(call: Callable[..., Any], answer: Any, random: bool, encoded: list[Any]) -> Outcome:
+def _told(**facts: Any) -> Outcome:
+    return {name: fact for name, fact in facts.items() if fact}
+
+
+def _outcome(call: Callable[..., Any], answer: Any, random: bool, case: list[Any]) -> Outcome:
+    encoded = [value for _, value in case]
     try:
         arguments = [decode(value) for value in encoded]
         if not random:
-            return {"value": plain(call(answer, *arguments))}
+            return {"value": plain(call(answer, *arguments))} | _told(changed=changed(case, arguments))
         runs = []
         for _ in range(RUNS):
             # Each run gets its own copy of the arguments, but the same generator moves on.

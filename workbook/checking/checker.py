@@ -9,7 +9,9 @@ from helpers.errors import DataError, check_one_of
 
 from ..paths import KEYS
 from .calling import call_group
-from .verdicts import NOT_FOUND, PASSED, Key, Verdict, describe, in_words, judge, summary
+from .outcomes import Key
+from .showing import describe, in_words
+from .verdicts import NOT_FOUND, PASSED, Verdict, judge, summary
 
 SECONDS = 5.0  # For each group of cases, here and in grading.
 

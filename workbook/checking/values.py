@@ -1,76 +1,39 @@
-"""Arguments and answers as plain JSON data, and whether two answers agree."""
+"""Answers as plain JSON data, and whether two of them agree.
+
+A list or array becomes a list. Any other container becomes {kind: items}, or {kind: [label, item] pairs}.
+What comes back from a student's process may be any JSON at all, and nothing here may fail on it.
+"""
 
 import math
 from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 MAX_ITEMS = 20_000
-SERIES = "__series__"
 
 
-def encode(value: Any) -> Any:
-    """An argument as JSON data that `decode` turns back into the same kind of object."""
-    if isinstance(value, np.random.Generator):
-        return {"rng": int(value.integers(2**62))}
-    if isinstance(value, pd.DataFrame):
-        columns = [encode(column.reset_index(drop=True)) for _, column in value.items()]
-        return {"frame": columns, "index": encode(value.index), "columns": encode(value.columns)}
-    if isinstance(value, pd.Series):
-        return {"series": encode(pd.Index(value)), "index": encode(value.index)}
-    if isinstance(value, pd.Index):
-        text = pd.api.types.is_string_dtype(value)
-        labels = [None if pd.isna(v) else encode(str(v) if value.dtype.kind == "M" else v) for v in value]
-        return {"labels": labels, "dtype": None if text else str(value.dtype), "name": value.name}
-    if isinstance(value, np.ndarray):
-        return {"array": value.ravel().tolist(), "dtype": value.dtype.str, "shape": list(value.shape)}
-    if isinstance(value, dict):
-        return {"dict": [[encode(k), encode(v)] for k, v in value.items()]}
-    if isinstance(value, set):
-        return {"set": [encode(item) for item in sorted(value)]}
-    if isinstance(value, list | tuple):
-        return {type(value).__name__: [encode(item) for item in value]}
-    value = value.item() if isinstance(value, np.generic) else value
-    if not isinstance(value, str | int | float | None):
-        raise TypeError(f"A case cannot hold a {type(value).__name__}. Build it in the probe.")
-    return value
+class Parts(NamedTuple):
+    """What a container holds. A DataFrame holds its columns."""
 
+    kind: str
+    items: list[Any]
+    labels: list[Any] | None = None
 
-def decode(data: Any) -> Any:
-    """A fresh copy of an encoded argument.
-
-    >>> decode(encode({"choices": np.array([0, 1]), "best": (1, 2)}))
-    {'choices': array([0, 1]), 'best': (1, 2)}
-    """
-    match data:
-        case {"rng": seed}:
-            return np.random.default_rng(seed)
-        case {"frame": columns, "index": index, "columns": names}:
-            frame = pd.DataFrame(dict(enumerate(map(decode, columns))))
-            return frame.set_axis(decode(names), axis=1).set_axis(decode(index))
-        case {"series": values, "index": index}:
-            return pd.Series(decode(values), copy=True).set_axis(decode(index))
-        case {"labels": labels, "dtype": dtype, "name": name}:
-            return pd.Index([decode(label) for label in labels], dtype=dtype, name=name)
-        case {"array": values, "dtype": dtype, "shape": shape}:
-            return np.array(values, dtype).reshape(shape)
-        case {"dict": pairs}:
-            return {decode(key): decode(value) for key, value in pairs}
-        case dict():
-            ((kind, items),) = data.items()
-            return {"list": list, "tuple": tuple, "set": set}[kind](map(decode, items))
-    return data
+    @property
+    def keys(self) -> list[str]:
+        """The labels as text, so that 1, 1.0 and "1" are one label."""
+        return [_key(label) for label in self.labels or []]
 
 
 def plain(value: Any) -> Any:
-    """An answer as numbers, text, lists and dictionaries, whatever held it.
+    """An answer as JSON data, whatever held it.
 
-    >>> plain((np.float64(0.5), np.array([1, 2]), {0: True}))
-    [0.5, [1, 2], {'0': True}]
+    >>> plain([np.float64(0.5), np.array([1, 2]), {0: True}])
+    [0.5, [1, 2], {'dict': [[0, True]]}]
     """
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
         value = value.item()
@@ -83,81 +46,117 @@ def plain(value: Any) -> Any:
     if isinstance(value, pd.Timestamp):
         return str(value)
     if not hasattr(value, "__len__") or isinstance(value, type):
-        return f"<a {type(value).__name__} object>"
+        return {"object": type(value).__name__}
     if max(len(value), getattr(value, "size", 0)) > MAX_ITEMS:
-        return f"<more than {MAX_ITEMS:,} values>"
-    if isinstance(value, pd.DataFrame):
-        return {_key(name): plain(column) for name, column in value.items()}
-    if isinstance(value, pd.Series):
-        return {SERIES: [[_key(key), plain(item)] for key, item in value.items()]}
-    if isinstance(value, Mapping):
-        return {_key(key): plain(item) for key, item in value.items()}
-    items = [plain(item) for item in value]
-    return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
+        return {"object": f"{type(value).__name__} of more than {MAX_ITEMS:,} values"}
+    for kind, name in ((pd.DataFrame, "DataFrame"), (pd.Series, "Series"), (Mapping, "dict")):
+        if isinstance(value, kind):
+            return {name: [[plain(label), plain(item)] for label, item in value.items()]}
+    items = [plain(item) for item in (np.asarray(value) if isinstance(value, np.matrix) else value)]
+    if isinstance(value, set | frozenset):
+        return {"set": sorted(items, key=repr)}
+    return {"tuple": items} if isinstance(value, tuple) else items
 
 
-def _key(key: Any) -> str:
-    key = plain(key)
-    if isinstance(key, list):
-        return ", ".join(map(_key, key))
-    return str(int(key) if isinstance(key, float) and key.is_integer() else key)
+def parts(value: Any) -> Parts | None:
+    """A plain container taken apart. None for anything else."""
+    match value:
+        case list():
+            return Parts("list", value)
+        case {"tuple": list(items)} | {"set": list(items)}:
+            return Parts("set" if "set" in value else "tuple", items)
+        case {"dict": list(pairs)} | {"Series": list(pairs)} | {"DataFrame": list(pairs)}:
+            if all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+                return Parts(next(iter(value)), [item for _, item in pairs], [label for label, _ in pairs])
+    return None
+
+
+def _key(label: Any) -> str:
+    if inner := parts(label):
+        return ", ".join(map(_key, inner.items))
+    return str(int(label) if isinstance(label, float) and label.is_integer() else label)
+
+
+def transposed(table: Parts) -> Parts | None:
+    """A table's rows in place of its columns, or None if it is no table."""
+    lines = [line for item in table.items if (line := parts(item))]
+    if not lines or [(len(line.items), line.keys) for line in lines] != [
+        (len(lines[0].items), lines[0].keys)
+    ] * len(table.items):
+        return None
+    across = [list(items) for items in zip(*(line.items for line in lines), strict=True)]
+    if table.labels is not None:
+        return Parts(
+            table.kind,
+            [{"Series": [list(pair) for pair in zip(table.labels, row, strict=True)]} for row in across],
+            lines[0].labels,
+        )
+    return Parts(table.kind, across, lines[0].labels)
+
+
+def needs_labels(right: Parts) -> bool:
+    """Whether a right answer's labels are part of it. A Series' row numbers are not."""
+    numbered = right.kind == "Series" and all(isinstance(label, int) for label in right.labels or [])
+    return right.labels is not None and not numbered
+
+
+def comparable(right: Parts, given: Parts) -> Parts | None:
+    """`given` laid out as `right` is: by label if both have labels, and otherwise by position."""
+    if given.kind == "DataFrame" and not (right.labels and all(map(parts, right.items))):
+        flat = len(given.items) == 1 and not any(map(parts, right.items))
+        given = (parts(given.items[0]) if flat else transposed(given)) or given._replace(items=[], labels=[])
+    if right.labels is None:
+        unordered = given.kind == "dict" or (given.kind == "set" and len(given.items) > 1)
+        if right.kind == "set":
+            return None if given.kind == "dict" else Parts(given.kind, sorted(given.items, key=_key))
+        return None if unordered else Parts(given.kind, given.items)
+    if given.labels is None:
+        return None if needs_labels(right) or given.kind == "set" else given
+    return given
+
+
+def aligned(right: Any, given: Any) -> list[tuple[Any, Any, Any]] | None:
+    """Two containers' items side by side, each after its label or position. None if they do not pair."""
+    ours, theirs = parts(right), parts(given)
+    if not ours or not theirs or not (theirs := comparable(ours, theirs)):
+        return None
+    if len(ours.items) != len(theirs.items):
+        return None
+    items, keys = theirs.items, ours.keys
+    if theirs.labels is not None and theirs.keys != keys:
+        found = dict(zip(theirs.keys, theirs.items, strict=True))
+        if len(found) < len(keys) or found.keys() != set(keys):
+            return None
+        items = [found[key] for key in keys]
+    wanted = sorted(ours.items, key=_key) if ours.kind == "set" else ours.items
+    return list(zip(ours.labels or range(len(items)), wanted, items, strict=True))
+
+
+def single(given: Any) -> Any:
+    """A lone value without the containers around it."""
+    while (inner := parts(given)) and len(inner.items) == 1 and inner.kind != "dict":
+        given = inner.items[0]
+    return given
+
+
+def number(value: Any) -> float | None:
+    """A plain value as a float, if it is a number."""
+    huge = isinstance(value, int) and abs(value) > 1e300
+    return float(value) if isinstance(value, int | float) and not huge else None
 
 
 def same(right: Any, given: Any, tolerance: float) -> bool:
-    """Whether a plain answer agrees with the right one. A Series may stand for a list or a dictionary.
+    """Whether a plain answer agrees with the right one.
 
     >>> same([0.1 + 0.2], plain(pd.Series([0.3])), 1e-6), same([1, 2], [2, 1], 1e-6)
     (True, False)
     """
-    right, given = _comparable(right, given)
-    if isinstance(right, dict):
-        return (
-            isinstance(given, dict)
-            and right.keys() == given.keys()
-            and all(same(right[key], given[key], tolerance) for key in right)
-        )
-    if isinstance(right, list):
-        return (
-            isinstance(given, list)
-            and len(right) == len(given)
-            and all(same(a, b, tolerance) for a, b in zip(right, given, strict=True))
-        )
-    if isinstance(given, list) and len(given) == 1:
-        given = given[0]
-    if isinstance(right, int | float) and isinstance(given, int | float):
-        if isinstance(given, int) and abs(given) > 1e300:
-            return False
-        both_nan = math.isnan(right) and math.isnan(given)
-        return both_nan or math.isclose(right, given, rel_tol=tolerance, abs_tol=tolerance / 1000)
-    return bool(right == given)
-
-
-def _pairs(value: Any) -> list[Any] | None:
-    pairs = value.get(SERIES) if isinstance(value, dict) else None
-    sound = isinstance(pairs, list) and all(isinstance(p, list) and len(p) == 2 for p in pairs)
-    return pairs if sound else None
-
-
-def _comparable(right: Any, given: Any) -> tuple[Any, Any]:
-    """Compare a Series by label where both sides have labels, and otherwise by position."""
-    sides = [_pairs(right), _pairs(given)]
-    by_label = isinstance(right, dict) and isinstance(given, dict)
-    for pairs in sides:
-        if pairs is not None and len({str(key) for key, _ in pairs}) < len(pairs):
-            by_label = False
-    first, second = (
-        value if pairs is None else {str(k): v for k, v in pairs} if by_label else [v for _, v in pairs]
-        for value, pairs in zip((right, given), sides, strict=True)
-    )
-    return first, second
-
-
-def show(value: Any) -> str:
-    """A plain answer as a student would write it."""
-    if (pairs := _pairs(value)) is not None:
-        return "Series(" + show({str(key): item for key, item in pairs}) + ")"
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {show(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(show, value)) + "]"
-    return f"{value:.7g}" if isinstance(value, float) else repr(value)
+    if isinstance(right, list | dict):
+        pairs = aligned(right, given)
+        return right == given if pairs is None else all(same(a, b, tolerance) for _, a, b in pairs)
+    given = single(given) if isinstance(given, list | dict) else given
+    ours, theirs = number(right), number(given)
+    if ours is None or theirs is None:
+        return bool(right == given)
+    both_nan = math.isnan(ours) and math.isnan(theirs)
+    return both_nan or math.isclose(ours, theirs, rel_tol=tolerance, abs_tol=tolerance / 1000)

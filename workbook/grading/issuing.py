@@ -7,7 +7,7 @@ from helpers.errors import DataError, listing
 from helpers.progress import progress
 
 from ..checking.notebooks import Notebook
-from ..checking.verdicts import Key
+from ..checking.outcomes import Key
 from ..labs import keys, release
 from ..labs.master import Lab
 from .formats import opened

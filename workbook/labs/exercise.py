@@ -3,7 +3,7 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -11,7 +11,8 @@ import numpy as np
 
 T = TypeVar("T")
 Case = dict[str, Any]
-MakeCase = Callable[[np.random.Generator], Case]
+MakeCase = Callable[[np.random.Generator], Case | Iterator[tuple[str, Case]]]
+Replace = tuple[str, str] | list[tuple[str, str]]
 
 
 @dataclass
@@ -38,16 +39,21 @@ class Exercise:
     groups: list[tuple[str, float, int, MakeCase]] = field(default_factory=list, init=False)
     mistakes: list[tuple[str, Any]] = field(default_factory=list, init=False)
     alternatives: list[Any] = field(default_factory=list, init=False)
+    equivalents: list[str] = field(default_factory=list, init=False)
     probe_source: str | None = field(default=None, init=False)
     looks_at: str = field(default="", init=False)
 
     def cases(
         self, group: str, weight: float = 1, count: int | None = None
     ) -> Callable[[MakeCase], MakeCase]:
-        """Add a group of cases. The function takes an `rng`, and returns one case's arguments in order."""
+        """Add a group of cases. The function takes an `rng`, and returns one case's arguments in order.
+
+        For edge cases it yields each one after its name, which finishes "It goes wrong when …".
+        """
 
         def add(make: MakeCase) -> MakeCase:
-            self.groups.append((group, weight, count or (2 if self.random else 6), make))
+            usual = 1 if inspect.isgeneratorfunction(make) else 2 if self.random else 6
+            self.groups.append((group, weight, count or usual, make))
             return make
 
         return add
@@ -64,19 +70,29 @@ class Exercise:
         self.probe_source, self.looks_at = ast.unparse(definition), inspect.getdoc(function) or ""
         return function
 
-    def mistake(self, hint: str) -> Callable[[T], T]:
-        """Add a wrong answer that students really give, with a hint that does not give the right one."""
+    def mistake(self, hint: str, replace: Replace | None = None) -> Callable[[T], T]:
+        """Add a wrong answer that students really give, with a hint that does not give the right one.
+
+        With `replace`, it is the solution with (old, new) swapped, or with each pair in a list of them.
+        Otherwise it is the function or class that this decorates.
+        """
 
         def add(wrong: T) -> T:
             self.mistakes.append((hint, wrong))
             return wrong
 
+        if replace:
+            self.mistakes.append((hint, replace if isinstance(replace, list) else [replace]))
         return add
 
     def alternative(self, right: T) -> T:
         """Add a right answer, written in another way than the solution."""
         self.alternatives.append(right)
         return right
+
+    def equivalent(self, reason: str, *mutants: str) -> None:
+        """Say why these mutants, as ``workbook verify --thorough`` names them, are right answers too."""
+        self.equivalents += mutants
 
 
 @dataclass

@@ -9,11 +9,12 @@ import numpy as np
 
 from helpers import DataError
 
+from ..checking.arguments import encode
 from ..checking.calling import Outcome, call_group
-from ..checking.values import encode
-from ..checking.verdicts import Key, agrees, judge, passes
+from ..checking.hints import known_mistake
+from ..checking.outcomes import Key, agrees, trials
 from . import personal
-from .exercise import Conclusion, Exercise
+from .exercise import Conclusion, Exercise, MakeCase
 from .master import Lab
 from .personal import People
 
@@ -74,7 +75,11 @@ def outcomes(key: Key, answer: Any) -> list[list[Outcome]]:
 def _draw(
     lab: Lab, exercise: Exercise, solutions: dict[str, Any], seed: str, known: Key | None = None
 ) -> Key:
-    """Draw cases until they can tell the solution from each mistake and from a remembered answer."""
+    """Draw cases until they can tell the solution from each mistake and from a remembered answer.
+
+    An answer that passes `check` should earn the marks. So beside the `known`, public key, a secret one
+    has half as many cases, and a wider tolerance: it is there to catch answers that were remembered.
+    """
     where = f"{lab.name}, exercise {exercise.name}"
     if isinstance(exercise, Conclusion):
         return personal.key(exercise, practice(lab))
@@ -83,43 +88,59 @@ def _draw(
             f"{where}: it needs a marked solution of that name in master.md, and a group of cases."
         )
     rng, total = generator(seed, lab.name, exercise.name), sum(weight for _, weight, _, _ in exercise.groups)
-    key: Key = {
-        name: getattr(exercise, name) for name in ("name", "points", "tolerance", "random", "looks_at")
+    key: Key = {name: getattr(exercise, name) for name in ("name", "points", "random", "looks_at")}
+    key |= {
+        "probe": exercise.probe_source,
+        "secret": bool(known),
+        "hints": [] if known else [hint for hint, _ in exercise.mistakes],
     }
-    key |= {"probe": exercise.probe_source, "hints": [hint for hint, _ in exercise.mistakes]}
-    for _ in range(DRAWS):
+    mistakes, times = ([], 1) if known else (lab.mistakes(exercise), 1 if exercise.random else 2)
+    for draw in range(DRAWS):
+        # The wider tolerance narrows again for answers that lie too close together for it.
+        key["tolerance"] = exercise.tolerance ** (min(1, 0.5 + draw / 20) if known else 1)
         key["groups"] = [
-            {
-                "name": name,
-                "points": exercise.points * weight / total,
-                "cases": [[[n, encode(value)] for n, value in make(rng).items()] for _ in range(count)],
-            }
+            {"name": name, "points": exercise.points * weight / total} | _cases(make, count * times, rng)
             for name, weight, count, make in exercise.groups
         ]
         right = outcomes(key, solutions[exercise.name])
         if failed := [outcome for group in right for outcome in group if "error" in outcome]:
             raise DataError(f"{where}: the solution raised {failed[0]['error']}: {failed[0]['message']}")
-        wrong = [outcomes(key, mistake) for _, mistake in exercise.mistakes]
+        wrong = [outcomes(key, mistake) for mistake in mistakes]
         for number, group in enumerate(key["groups"]):
             group["right"] = right[number]
-            group["mistakes"] = [[_without_text(outcome) for outcome in found[number]] for found in wrong]
+            group["mistakes"] = [[_result_alone(outcome) for outcome in found[number]] for found in wrong]
         if not (fault := _weakness(key, wrong, known)):
             return json.loads(json.dumps(key))
     raise DataError(f"{where}: in {DRAWS} draws of its cases, {fault}.")
 
 
-def _without_text(outcome: Outcome) -> Outcome:
+def _cases(make: MakeCase, count: int, rng: np.random.Generator) -> Key:
+    when, cases = [], []
+    for made in (make(rng) for _ in range(count)):
+        for name, case in [("", made)] if isinstance(made, dict) else made:
+            when.append(name)
+            cases.append([[argument, encode(value)] for argument, value in case.items()])
+    return {"when": when, "cases": cases}
+
+
+def _result_alone(outcome: Outcome) -> Outcome:
     """A mistake's error is known by its kind. Its message might quote the mistake's code."""
-    return {"error": outcome["error"]} if "error" in outcome else outcome
+    return {kind: outcome[kind] for kind in ("value", "samples", "error") if kind in outcome}
 
 
 def _weakness(key: Key, wrong: list[list[list[Outcome]]], known: Key | None) -> str:
     for number, group in enumerate(key["groups"]):
-        if all(agrees(group["right"][0], other, key["tolerance"]) for other in group["right"]):
-            return f"every case of the group {group['name']!r} had the same answer, so a constant would pass"
-        if known and passes(key, group, known["groups"][number]["right"]):
-            return f"the group {group['name']!r} had the public answers, so remembering them would pass"
+        right, name = group["right"], group["name"]
+        remembered = known["groups"][number]["right"] if known else []
+        public = [outcome for other in known["groups"] for outcome in other["right"]] if known else []
+        if any(all(agrees(one, constant, key["tolerance"]) for one in right) for constant in right + public):
+            return f"every case of the group {name!r} had the same answer, so a constant would pass"
+        if known and all(
+            agrees(new, old, key["tolerance"]) for new, old in zip(right, remembered, strict=False)
+        ):
+            return f"the group {name!r} had the public answers, so remembering them would pass"
     for hint, found in zip(key["hints"], wrong, strict=True):
-        if judge(key, found).hint != hint:
+        tried = trials(key, found)
+        if all(trial.passed for trial in tried) or known_mistake(key, tried) != hint:
             return f"the mistake with the hint {hint!r} looked like the solution or like an earlier mistake"
     return ""

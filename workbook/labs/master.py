@@ -5,7 +5,7 @@ import hashlib
 import re
 import runpy
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from ..paths import COURSE
 from .exercise import Conclusion, Exercise
 
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.DOTALL | re.MULTILINE)
+HEADING = re.compile(r"^(## .*?)(?: \(([\d.]+) points?\))?$", re.MULTILINE)
 STUB = "raise NotImplementedError  # Write your code in place of this line."
 HEADER = "---\njupytext:\n  text_representation: {extension: .md, format_name: myst}\n---\n"
 SETUP = """\
@@ -66,7 +67,7 @@ class Lab:
         return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:8]
 
     @cached_property
-    def cells(self) -> list[tuple[str, str]]:
+    def written(self) -> list[tuple[str, str]]:
         """The master's cells as (kind, text). The cell that holds the answer mark stands alone."""
         text = (self.folder / "master.md").read_text(encoding="utf-8")
         if text.count(ANSWER_MARK) != 1:
@@ -77,10 +78,35 @@ class Lab:
         notebook = jupytext.reads(text if text.startswith("---") else HEADER + text, "md:myst")
         return [(cell.cell_type, cell.source.strip("\n")) for cell in notebook.cells if cell.source.strip()]
 
+    @cached_property
+    def sections(self) -> dict[tuple[int, int], float]:
+        """The points under each heading that has any, by the heading's cell and its place in that cell."""
+        worth, heading = {exercise.name: exercise.points for exercise in self.exercises}, None
+        found: dict[tuple[int, int], float] = {}
+        for number, (kind, text) in enumerate(self.written):
+            if kind == "code":
+                points = sum(worth.get(name, 0) for name in _solved(text))
+            else:
+                heading = [heading, *((number, match.start()) for match in HEADING.finditer(text))][-1]
+                points = self.written_points * text.startswith(ANSWER_MARK)
+            if heading and points:
+                found[heading] = found.get(heading, 0) + points
+        return found
+
+    @cached_property
+    def cells(self) -> list[tuple[str, str]]:
+        """The master's cells, with each exercise's points in its heading."""
+
+        def priced(number: int, heading: re.Match[str]) -> str:
+            points = self.sections.get((number, heading.start()))
+            return f"{heading[1]} ({points:g} point{'s' * (points != 1)})" if points else heading[0]
+
+        return [(k, HEADING.sub(partial(priced, n), text)) for n, (k, text) in enumerate(self.written)]
+
     @property
     def title(self) -> str:
         """The master's first heading."""
-        return self.cells[0][1].partition("\n")[0].lstrip("# ")
+        return self.written[0][1].partition("\n")[0].lstrip("# ")
 
     @cached_property
     def module(self) -> dict[str, Any]:
@@ -103,50 +129,62 @@ class Lab:
         return float(self.module.get("WRITTEN_POINTS", 2))
 
     @cached_property
-    def _statements(self) -> list[tuple[ast.stmt, bool]]:
-        """Each top-level statement, and whether its cell holds a solution."""
-        code = [text for kind, text in self.cells if kind == "code"]
-        return [
-            (statement, bool(SOLUTION.search(text))) for text in code for statement in ast.parse(text).body
-        ]
+    def _given(self) -> list[ast.stmt]:
+        """The top-level statements of the cells that hold no solution."""
+        code = [text for kind, text in self.written if kind == "code" and not SOLUTION.search(text)]
+        return [statement for text in code for statement in ast.parse(text).body]
+
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        """The cell of each solution, by the name that it defines."""
+        return {name: text for kind, text in self.written if kind == "code" for name in _solved(text)}
 
     @property
     def answers(self) -> set[str]:
         """The names that the cells with solutions define."""
-        return {
-            s.name
-            for s, solved in self._statements
-            if solved and isinstance(s, ast.FunctionDef | ast.ClassDef)
-        }
+        return set(self.sources)
 
-    @property
+    @cached_property
     def prelude(self) -> str:
         """The master's imports and given functions. They run first, in case a student deleted them."""
-        return "\n".join(
-            ast.unparse(statement)
-            for statement, solved in self._statements
-            if not solved
-            and isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
-        )
+        kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
+        return "\n".join(ast.unparse(statement) for statement in self._given if isinstance(statement, kinds))
 
     @property
     def modules(self) -> list[str]:
         """What the master imports."""
         names = []
-        for statement, _ in self._statements:
+        for statement in self._given:
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 parent = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
                 names += [parent + alias.name for alias in statement.names]
         return names
 
+    def defined(self, *cells: str) -> dict[str, Any]:
+        """What the prelude and these cells define."""
+        space: dict[str, Any] = {"__name__": "master"}
+        for code in (self.prelude, *cells):
+            exec(compile(code, f"{self.name}/master.md", "exec"), space)
+        return space
+
     def solutions(self) -> dict[str, Any]:
         """What the prelude and the cells with solutions define."""
-        space: dict[str, Any] = {"__name__": "master"}
-        exec(self.prelude, space)
-        for statement, solved in self._statements:
-            if solved:
-                exec(compile(ast.Module([statement], []), f"{self.name}/master.md", "exec"), space)
-        return space
+        return self.defined(*self.sources.values())
+
+    def mistakes(self, exercise: Exercise) -> list[Any]:
+        """An exercise's known mistakes, as answers that can be called."""
+        answers = []
+        for hint, wrong in exercise.mistakes:
+            code = self.sources[exercise.name]
+            for old, new in wrong if isinstance(wrong, list) else []:
+                if (count := code.count(old)) != 1:
+                    raise DataError(
+                        f"{self.name}, the mistake {hint!r}: {old!r} must be in the solution once, "
+                        f"and is there {count} times."
+                    )
+                code = code.replace(old, new)
+            answers.append(self.defined(code)[exercise.name] if isinstance(wrong, list) else wrong)
+        return answers
 
     def framed(self, cells: list[tuple[str, str]], people: str = "") -> list[tuple[str, str]]:
         """The `cells` with the cell that loads the checker, and the closing check."""
@@ -165,6 +203,12 @@ class Lab:
         if any(re.search(r"(BEGIN|END)\s+SOLUTION", text, re.IGNORECASE) for _, text in cells):
             raise DataError(f"{self.name}/master.md has a solution mark that is misspelt or has no partner.")
         return cells
+
+
+def _solved(code: str) -> list[str]:
+    """The functions and classes that a cell defines, if it holds a solution."""
+    statements = ast.parse(code).body if SOLUTION.search(code) else []
+    return [s.name for s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef)]
 
 
 @cache

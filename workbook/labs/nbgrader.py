@@ -8,7 +8,7 @@ from typing import Any
 import nbformat
 
 from ..checking.notebooks import ANSWER_MARK
-from ..checking.verdicts import Key
+from ..checking.outcomes import Key
 from . import keys
 from .master import SOLUTION, Lab
 from .release import as_notebook, bundle, write_new

@@ -10,8 +10,8 @@ from helpers import DataError
 
 from ..checking.calling import Outcome
 from ..checking.notebooks import OWN_DATA
+from ..checking.outcomes import Key
 from ..checking.values import plain
-from ..checking.verdicts import Key
 from .exercise import Conclusion
 from .master import Lab
 
@@ -60,7 +60,8 @@ def key(conclusion: Conclusion, people: People | None) -> Key:
     """A conclusion's key. Without `people` it is sealed: it knows only which findings make sense."""
     mistakes = conclusion.mistakes if people else []
     right = conclusion.acceptable(people.tables, people.truth) if people else conclusion.form
-    group = {"name": "own", "points": conclusion.points, "cases": [[]], "right": [_findings(right)]}
+    group = {"name": "own", "points": conclusion.points, "cases": [[]], "when": [""]}
+    group["right"] = [_findings(right)]
     group["mistakes"] = [[people.finding(analysis)] for _, analysis in mistakes if people]
     settings = {"name": conclusion.name, "points": conclusion.points, "tolerance": conclusion.tolerance}
     fixed = {

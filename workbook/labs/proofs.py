@@ -7,20 +7,23 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..checking.verdicts import NOT_ATTEMPTED, PASSED, Key, Verdict, judge
+from ..checking.outcomes import Key
+from ..checking.verdicts import NOT_ATTEMPTED, PASSED, Verdict, judge
 from . import keys, personal
 from .exercise import Conclusion, Exercise
-from .master import Lab
+from .master import HEADING, Lab
 from .personal import People
 
 
 def faults(lab: Lab, seeds: int = 2) -> Iterator[str]:
     """Everything that is wrong with a lab, on its public cases and on those of some secret seeds."""
-    stubs: dict[str, Any] = {}
-    exec(lab.prelude, stubs)
-    for (_, master), (_, student) in zip(lab.cells, lab.student_cells(), strict=True):
-        if student != master:
-            exec(student, stubs)
+    stubs = lab.defined(
+        *(
+            text
+            for (_, text), (_, master) in zip(lab.student_cells(), lab.cells, strict=True)
+            if text != master
+        )
+    )
     solutions, public = lab.solutions(), keys.public(lab)["exercises"]
     secrets = [keys.secret(lab, f"proof {number}")["exercises"] for number in range(seeds)]
     others = [keys.own_people(lab, "proof", str(number)) for number in range(2 * seeds * lab.personal)]
@@ -34,6 +37,10 @@ def faults(lab: Lab, seeds: int = 2) -> Iterator[str]:
     for exercise in lab.exercises:
         if f'check("{exercise.name}")' not in code:
             yield f'{lab.name}: the master never calls check("{exercise.name}")'
+    for (cell, place), points in lab.sections.items():
+        heading = HEADING.match(lab.written[cell][1], place)
+        if heading and heading[2] and float(heading[2]) != points:
+            yield f"{lab.name}: exercises.py gives {points:g} points to {heading[0]!r}. Leave them out there."
 
 
 def seconds_to_check(lab: Lab) -> dict[str, float]:
@@ -52,7 +59,10 @@ def _tried(key: Key, answer: Any) -> Verdict:
 
 def _missing(exercise: Exercise, known: Key, stub: Any) -> Iterator[str]:
     if len(exercise.mistakes) < 2 or not exercise.alternatives:
-        yield "it needs two known mistakes and an alternative"
+        yield (
+            "it needs two known mistakes and an alternative, at least. "
+            f"It has {len(exercise.mistakes)} and {len(exercise.alternatives)}."
+        )
     if (verdict := _tried(known, stub)).status != NOT_ATTEMPTED:
         yield f"the stub does not read as not attempted:\n{verdict}"
 
@@ -83,15 +93,6 @@ def _faults(exercise: Exercise, known: Key, fresh: list[Key], solution: Any) -> 
         for right in (solution, *exercise.alternatives):
             if (verdict := _tried(key, right)).status != PASSED:
                 yield f"a right answer fails:\n{verdict}"
-        for hint, wrong in exercise.mistakes:
-            verdict = _tried(key, wrong)
-            if verdict.hint != hint or verdict.points == verdict.out_of:
-                yield f"a mistake does not fail with its own hint, {hint!r}:\n{verdict}"
     for number, (hint, _) in enumerate(exercise.mistakes):
         if all("error" in outcome for group in known["groups"] for outcome in group["mistakes"][number]):
             yield f"the mistake {hint!r} always raises, so any answer with that error would get its hint"
-    stored = [group["right"] for group in known["groups"]]
-    for key in fresh:
-        constants = [[[outcome] * len(group) for group in stored] for group in stored for outcome in group]
-        if any(judge(key, replay).points for replay in [stored, *constants]):
-            yield "returning stored public outputs earns points"

@@ -12,7 +12,9 @@ from helpers import DataError
 
 from ..checking import checker
 from ..checking.calling import TOO_SLOW, Outcome
-from ..checking.verdicts import FAILED, PASSED, RECORDED, UNSUPPORTED, Key, Verdict, earned, judge
+from ..checking.outcomes import Key
+from ..checking.showing import UNSUPPORTED
+from ..checking.verdicts import FAILED, PASSED, RECORDED, Verdict, earned, judge
 from .sandbox import Launch, Process, close
 
 MAX_REPLY = 4_000_000

@@ -1,0 +1,59 @@
+"""A case's arguments as JSON data, and back."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def encode(value: Any) -> Any:
+    """An argument as JSON data that `decode` turns back into the same kind of object."""
+    if isinstance(value, np.random.Generator):
+        return {"rng": int(value.integers(2**62))}
+    if isinstance(value, pd.DataFrame):
+        columns = [encode(column.reset_index(drop=True)) for _, column in value.items()]
+        return {"frame": columns, "index": encode(value.index), "columns": encode(value.columns)}
+    if isinstance(value, pd.Series):
+        return {"series": encode(pd.Index(value)), "index": encode(value.index)}
+    if isinstance(value, pd.Index):
+        text = pd.api.types.is_string_dtype(value)
+        labels = [None if pd.isna(v) else encode(str(v) if value.dtype.kind == "M" else v) for v in value]
+        return {"labels": labels, "dtype": None if text else str(value.dtype), "name": value.name}
+    if isinstance(value, np.ndarray):
+        return {"array": value.ravel().tolist(), "dtype": value.dtype.str, "shape": list(value.shape)}
+    if isinstance(value, dict):
+        return {"dict": [[encode(k), encode(v)] for k, v in value.items()]}
+    if isinstance(value, set):
+        return {"set": [encode(item) for item in sorted(value)]}
+    if isinstance(value, list | tuple):
+        return {type(value).__name__: [encode(item) for item in value]}
+    value = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(value, str | int | float | None):
+        raise TypeError(f"A case cannot hold a {type(value).__name__}. Build it in the probe.")
+    return value
+
+
+def decode(data: Any) -> Any:
+    """A fresh copy of an encoded argument.
+
+    >>> decode(encode({"choices": np.array([0, 1]), "best": (1, 2)}))
+    {'choices': array([0, 1]), 'best': (1, 2)}
+    """
+    match data:
+        case {"rng": seed}:
+            return np.random.default_rng(seed)
+        case {"frame": columns, "index": index, "columns": names}:
+            frame = pd.DataFrame(dict(enumerate(map(decode, columns))))
+            return frame.set_axis(decode(names), axis=1).set_axis(decode(index))
+        case {"series": values, "index": index}:
+            return pd.Series(decode(values), copy=True).set_axis(decode(index))
+        case {"labels": labels, "dtype": dtype, "name": name}:
+            return pd.Index([decode(label) for label in labels], dtype=dtype, name=name)
+        case {"array": values, "dtype": dtype, "shape": shape}:
+            return np.array(values, dtype).reshape(shape)
+        case {"dict": pairs}:
+            return {decode(key): decode(value) for key, value in pairs}
+        case dict():
+            ((kind, items),) = data.items()
+            return {"list": list, "tuple": tuple, "set": set}[kind](map(decode, items))
+    return data
