@@ -113,7 +113,8 @@ def _variants(node: Any, holder: ast.AST) -> Iterator[Any]:
                 yield _with(node, func=_with(function, attr=NAMES[name], id=NAMES[name]))
             if name in ("abs", "sqrt", "log", "exp", "clip", "round"):
                 yield from arguments[:1]
-            yield from (_with(node, keywords=[k for k in keywords if k is not out]) for out in keywords)
+            for out in keywords if name != "errstate" else []:
+                yield _with(node, keywords=[keyword for keyword in keywords if keyword is not out])
         case ast.Slice():
             yield from (
                 _with(node, **{end: None}) for end in ("lower", "upper", "step") if getattr(node, end)
