@@ -53,8 +53,8 @@ def test_a_canvas_download_becomes_a_gradebook(tmp_path):
     assert (out / "canvas.csv").read_text(encoding="utf-8").splitlines()[:4] == [
         "Student,ID,Section,Lab 1: A toy lab",
         "Points Possible,,,10",
-        '"Lee, Ann",101,A,8',
-        '"Roy, Zoë",102,A,4',
+        '"Lee, Ann",101,A,80%',
+        '"Roy, Zoë",102,A,40%',
     ]
     assert [row["answer"] for row in sheet_rows(out / "marks.xlsx").values()][:2] == [
         "Rewards are never négative.",

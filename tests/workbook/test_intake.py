@@ -129,6 +129,17 @@ def test_the_status_says_what_was_handed_in(tmp_path, name, content, status, not
     assert attempt.status == status and note in attempt.note
 
 
+@pytest.mark.parametrize("stem", ["04_fitting", "Untitled", "Copy of 12_notifications", "Lab 4"])
+def test_numbered_copies_of_a_name_that_is_nobodys_are_asked_about(tmp_path, stem):
+    hand_in(tmp_path, {f"week/{stem}{copy}.ipynb": GOOD for copy in ("", " (1)", "(12)")})
+    with pytest.raises(DataError, match=rf"Whose are .*{stem} \(1\).*Rename"):
+        taken(tmp_path)
+
+
+def test_one_students_folder_keeps_their_name(tmp_path):
+    assert set(taken(hand_in(tmp_path, {"late/ann/01_toy/01_toy.ipynb": GOOD}))) == {"ann"}
+
+
 def test_a_zip_writes_nothing_and_a_link_reads_nothing(tmp_path):
     (tmp_path / "in").mkdir()
     assert set(from_zip(tmp_path / "in", {"../up.ipynb": GOOD, "/abs.ipynb": GOOD})) == {"up", "abs"}

@@ -10,21 +10,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from helpers import DataError
 
 from ..checking.notebooks import MAX_BYTES
+from .lms import Owner
+from .owners import owners
 
 MAX_FILES, MAX_TOTAL = 100_000, 8_000_000_000
 MAX_ATTEMPTS = 20
-CANVAS = re.compile(
-    r"(?:(?P<name>\w*?)_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{5}|[0-9]+)_"
-    r"(?:(?P<attachment>[0-9]{1,30})_.+|(?:text|link)\.html)"
-)
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>[0-9]+)_assignsubmission_[a-z]+(?:_.*)?")
-# What students hand in by mistake. A roster or a README beside the notebooks is no submission.
-HANDED_IN = {".ipynb", ".zip", ".py", ".pdf", ".html", ".docx", ".json", ".rar", ".7z"}
 
 
 @dataclass(frozen=True)
@@ -54,11 +49,11 @@ def folded(text: str) -> str:
 
 
 @contextmanager
-def submissions(source: Path, ignore: list[Path]) -> Iterator[list[Submission]]:
-    """Each student's submission. Their files can be read until the block ends."""
+def submissions(source: Path, ignore: list[Path], whole: bool = False) -> Iterator[list[Submission]]:
+    """Each student's submission, readable until the block ends. A `whole` folder is one student's."""
     if source.is_dir():
-        yield _by_student(list(_folder_files(source, {path.resolve() for path in ignore})), source)
-    elif source.suffix.lower() == ".ipynb":
+        yield _by_student(list(_folder_files(source, {path.resolve() for path in ignore})), source, whole)
+    elif is_notebook(source.name):
         yield _by_student([_on_disk(source, source.parent)], source)
     else:
         with _open_zip(source, source.name) as archive:
@@ -145,48 +140,38 @@ def notebooks_in(file: File) -> list[File]:
         for f in inside
         if is_notebook(f.name)
     ]
-    if not found:
+    if not (found := _without_scripts(found)):
         raise DataError("the zip holds no notebook")
     return sorted(found, key=lambda one: one.rank, reverse=True)[:MAX_ATTEMPTS]
 
 
 def is_notebook(name: str) -> bool:
-    """Whether a file's name is a notebook's. Some browsers add .txt or .json."""
-    return bool(re.search(r"\.ipynb(\.txt|\.json)?$", name, re.IGNORECASE))
+    """Whether a file's name is a notebook's, or its export's. Some browsers add .txt or .json."""
+    return bool(re.search(r"\.(ipynb(\.txt|\.json)?|py)$", name, re.IGNORECASE))
 
 
-def _by_student(files: list[File], source: Path) -> list[Submission]:
-    paths = [[part for part in file.name.split("/") if part.strip(".")] or ["unnamed"] for file in files]
-    wanted = [
-        is_notebook(file.name) or PurePosixPath(file.name).suffix.lower() in HANDED_IN for file in files
-    ]
-    # Leave out folders that wrap everything, unless they are one student's in Moodle.
-    while any(wanted):
-        inner = [path for path, keep in zip(paths, wanted, strict=True) if keep]
-        if any(len(path) < 2 or path[0] != inner[0][0] or MOODLE.fullmatch(path[0]) for path in inner):
-            break
-        paths = [path[1:] or path for path in paths]
-    tops = [path[0] for path, keep in zip(paths, wanted, strict=True) if keep]
-    # A lone name such as "ann_2024_03_lab.ipynb" is no reason to take a folder for Canvas's.
-    owners = [(m["id"], m["name"]) for top in tops if (m := CANVAS.fullmatch(top))]
-    canvas = 2 * len(owners) > len(tops) and len(set(owners)) == len(dict(owners))
+def _without_scripts(files: list[File]) -> list[File]:
+    """A .py file counts only where there is no notebook, and never if it came with the lab."""
+    scripts = {file.name for file in files if file.name.lower().endswith(".py")}
+    if not any(is_notebook(file.name) and file.name not in scripts for file in files):
+        scripts = {name for name in scripts if re.search(r"(^|/)(helpers|workbook)/", name)}
+    return [file for file in files if file.name not in scripts]
+
+
+def _by_student(files: list[File], source: Path, whole: bool = False) -> list[Submission]:
+    names = [file.name for file in files]
+    senders = [Owner(source.resolve().name, "", "plain")] * len(files) if whole else owners(names)
     found: dict[str, Submission] = {}
-    for file, path, keep in zip(files, paths, wanted, strict=True):
-        if match := MOODLE.fullmatch(path[0]):
-            owner = Submission(match["id"], match["name"], "moodle")
-        elif canvas and (match := CANVAS.fullmatch(path[0])):
-            owner = Submission(match["id"], match["name"] or "", "canvas", late=bool(match["late"]))
-            if owner.name == "LATE":
-                owner.name, owner.late = "", True
-            file = replace(file, rank=(int(match["attachment"] or 0),))
-        elif keep:
-            stem = path[0] if len(path) > 1 else re.sub(r"(\.ipynb)?\.\w+$", "", path[0], flags=re.IGNORECASE)
-            owner = Submission(re.sub(r" ?\([0-9]\)$", "", stem).strip() or path[0], "", "plain")
-        else:
-            continue
-        student = found.setdefault(owner.student if owner.system != "plain" else folded(owner.student), owner)
-        student.files.append(file)
-        student.late |= owner.late
+    for file, owner in zip(files, senders, strict=True):
+        if owner:
+            key = folded(owner.student) if owner.system == "plain" else owner.student
+            student = found.setdefault(key, Submission(owner.student, owner.name, owner.system))
+            student.files.append(
+                file if owner.attachment is None else replace(file, rank=(owner.attachment,))
+            )
+            student.late |= owner.late
     if not found:
         raise DataError(f"{source} holds no notebooks.")
+    for student in found.values():
+        student.files = _without_scripts(student.files) or student.files
     return sorted(found.values(), key=lambda one: one.student)

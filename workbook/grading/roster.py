@@ -1,19 +1,19 @@
-"""The class list: a plain one, a Canvas gradebook export or a Moodle grading worksheet."""
+"""The class list: a plain one, one of Canvas's, or a Moodle grading worksheet."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-import pandas as pd
-
-from helpers.columns import Table, plain_name
+from helpers.columns import Table
 from helpers.errors import DataError, listing
 from helpers.tables import read_table
 
 from .intake import folded
+from .lms import Entry as Entry
+from .lms import Layout, Owner, canvas, letters, moodle, spellings
 from .store import Record, write
 
 IDS = (
@@ -28,61 +28,59 @@ IDS = (
     "email address",
 )
 NAMES = ("name", "full name", "first name", "last name", "surname")
-OTHERS = ("section", "identifier", "grade", "maximum grade")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One student, with every id that they are known by and their row of the file."""
-
-    student: str
-    name: str
-    ids: frozenset[str]
-    row: dict[str, str]
+ALSO_KNOWN_BY = ("login ID", "user ID")
+GROUPS = ("group", "group_name", "team")
 
 
 @dataclass(frozen=True)
 class Roster:
-    """A class. For Moodle, `grade` is the column to fill in and `out_of` its maximum."""
+    """A class, and the layout of the file that listed it."""
 
-    system: str
+    layout: Layout
     entries: list[Entry]
-    grade: str = ""
-    out_of: float = 0
+
+    @property
+    def system(self) -> str:
+        """Where the list came from: "canvas", "moodle" or "plain"."""
+        return self.layout.system
 
     def match(self, records: Sequence[Record]) -> dict[str, Record]:
         """Each entry's submission, by the entry's `student`. A match that is not certain is not made."""
-        by_id, by_name = defaultdict(set), defaultdict(set)
-        for entry in self.entries:
-            for one in entry.ids:
-                by_id[one].add(entry.student)
-            for spelling in _spellings(entry.name):
-                by_name[spelling].add(entry.student)
-        nameless = {entry.student for entry in self.entries if entry.name in ("", entry.student)}
+        return {student: found[0] for student, found in self.claims(records).items() if len(found) == 1}
+
+    def claims(self, records: Sequence[Record]) -> dict[str, list[Record]]:
+        """The submissions that are each student's, or their group's."""
         claims = defaultdict(list)
         for record in records:
-            if record.system == self.system != "plain":
-                found = {record.student} & by_id[record.student]
-            else:
-                # Moodle's ids belong to one assignment, so they mean nothing in another list.
-                found = set() if record.system == "moodle" else by_id[folded(record.student)]
-                namesakes = by_name[_letters(record.name or record.student)]
-                if record.system == "canvas":  # Its number may be someone else's in the university's list.
-                    found = {one for one in found if one in namesakes or one in nameless}
-                found = found or namesakes
-            if len(found) == 1:
-                claims[next(iter(found))].append(record)
-        return {student: records[0] for student, records in claims.items() if len(records) == 1}
+            for entry in self._recipients(record):
+                claims[entry.student].append(record)
+        return dict(claims)
 
+    def _recipients(self, record: Record) -> list[Entry]:
+        if record.system == self.system == "canvas":
+            return canvas.recipients(canvas.owners(record.student, record.name, record.file), self.entries)
+        if record.system == self.system == "moodle":
+            return moodle.recipients(Owner(record.student, record.name, "moodle"), self.entries)
+        name = letters(record.name or record.student)
+        namesakes = self._by_name.get(name, [])
+        # Moodle's ids belong to one assignment, so they mean nothing in another list.
+        found = [e for e in self.entries if folded(record.student) in e.ids and record.system != "moodle"]
+        if record.system == "canvas":  # Its number may be someone else's in the university's list.
+            found = [entry for entry in found if entry in namesakes or entry.name in ("", entry.student)]
+        if found := found or namesakes:
+            return found if len(found) == 1 else []
+        groups = {
+            group for entry in self.entries for group in entry.groups if name and letters(group) == name
+        }
+        return [entry for entry in self.entries if groups & {*entry.groups}] if len(groups) == 1 else []
 
-def _letters(name: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if c.isalnum())
-
-
-def _spellings(name: str) -> set[str]:
-    """A name's letters with any of its words first, as in "Ann Lee" and "Lee, Ann"."""
-    words = name.replace(",", " ").split()
-    return {_letters("".join(words[i:] + words[:i])) for i in range(len(words))} - {""}
+    @cached_property
+    def _by_name(self) -> dict[str, list[Entry]]:
+        by_name = defaultdict(list)
+        for entry in self.entries:
+            for spelling in spellings(entry.name):
+                by_name[spelling].append(entry)
+        return by_name
 
 
 def kept_roster(results: Path, name: str) -> Path | None:
@@ -99,67 +97,44 @@ def keep_roster(roster: Path, results: Path, name: str) -> None:
 
 
 def read_roster(path: Path) -> Roster:
-    """Read any of the three kinds of roster."""
-    table = read_table(path, {}, {name: name for name in (*IDS, *NAMES, *OTHERS)})
-    if not table.frame.columns.is_unique:
-        raise DataError(f"{table.name} has two columns with the same name. Rename one.")
-    table = Table(
-        table.name, table.frame.map(lambda text: unicodedata.normalize("NFC", text.strip())), table.columns
-    )
-    first = (table["identifier"] if "identifier" in table else table.frame.iloc[:, 0]).str.extract(
-        r"^(\D+?)\s*([0-9]+)$"
-    )
-    worksheet = first[0].nunique() == 1 and first[0].notna().all()
-    if worksheet and ("identifier" in table or (table.frame.shape[1] > 6 and _maximums(table))):
-        roster = _moodle(table)
-    elif {"student", "id", "section"} <= {*table.columns}:
-        people = table["student"].ne("") & ~table["student"].map(plain_name).isin(
-            ["pointspossible", "studenttest"]
+    """Read any kind of roster."""
+    headers = (*IDS, *ALSO_KNOWN_BY, *NAMES, *GROUPS, *canvas.HEADERS, *moodle.HEADERS)
+    raw = read_table(path, {}, {name: name for name in headers})
+    if not raw.frame.columns.is_unique:
+        raise DataError(f"{raw.name} has two columns with the same name. Rename one.")
+    table = replace(raw, frame=raw.frame.map(lambda text: unicodedata.normalize("NFC", text.strip())))
+    layout = moodle.layout(table) or canvas.layout(table) or _plain(table)
+    table = layout.table
+    ids = table["key"].str.replace(r"^([0-9]+)\.0$", r"\1", regex=True)
+    table.refuse("key", ids.eq("").to_numpy(), "no id. Every student needs one.")
+    table.refuse("key", ids.map(folded).duplicated().to_numpy(), "these students are listed twice.")
+    groups = [table.columns[role] for role in GROUPS if role in table][:1] or layout.groups
+    aliases = [table.columns[role] for role in (*IDS, *ALSO_KNOWN_BY) if role in table]
+    untouched, entries = raw.frame.to_dict("index"), []
+    for student, (number, row) in zip(ids, table.frame.to_dict("index").items(), strict=True):
+        known = {folded(student), *(folded(row[header]) for header in aliases)}
+        known |= {one.partition("@")[0] for one in known}
+        status = row[table.columns["status"]] if layout.system == "moodle" and "status" in table else ""
+        entries.append(
+            Entry(
+                student,
+                " ".join(row[header] for header in layout.names),
+                frozenset(known - {""}),
+                untouched[number],
+                tuple(row[header] for header in groups if row[header]),
+                moodle.notes(status),
+            )
         )
-        people &= table["id"].ne("") | table["section"].ne("")
-        roster = _listed("canvas", Table(table.name, table.frame[people], table.columns), "id", ["student"])
-    elif ids := [role for role in (*IDS, "name", "full name") if role in table]:
-        # Beside a column of ids, "student" holds names.
-        key = next((role for role in ("student id", "id") if role in table), ids[0])
-        names = next(([role] for role in NAMES[:2] if role in table), [r for r in NAMES[2:] if r in table])
-        roster = _listed("plain", table, key, names or (["student"] if "student" in table else []))
-    else:
+    return Roster(layout, entries)
+
+
+def _plain(table: Table) -> Layout:
+    if not (ids := [role for role in (*IDS, "name", "full name") if role in table]):
         raise DataError(
             f"{table.name} needs a column called 'student'. Its columns are {listing(table.frame)}."
         )
-    return roster
-
-
-def _listed(system: str, table: Table, key: str, names: list[str], ids: pd.Series | None = None) -> Roster:
-    ids = table[key].str.replace(r"^([0-9]+)\.0$", r"\1", regex=True) if ids is None else ids
-    table.refuse(key, ids.fillna("").eq("").to_numpy(), "no id. Every student needs one.")
-    table.refuse(key, ids.map(folded).duplicated().to_numpy(), "these students are listed twice.")
-    entries = []
-    for student, row in zip(ids, table.frame.to_dict("records"), strict=True):
-        known = {folded(row[table.columns[role]]) for role in IDS if role in table} | {folded(student)}
-        known |= {one.partition("@")[0] for one in known}
-        name = " ".join(row[table.columns[role]] for role in names)
-        entries.append(Entry(student, name, frozenset(known - {""}), row))
-    return Roster(system, entries)
-
-
-def _maximums(table: Table) -> list[str]:
-    """The columns that hold one decimal number all the way down."""
-    constant = [header for header, cells in table.frame.items() if cells.nunique() == 1]
-    return [header for header in constant if re.fullmatch(r"[0-9]+[.,][0-9]+", table.frame[header].iloc[0])]
-
-
-def _moodle(table: Table) -> Roster:
-    """Moodle translates its headers, so columns that are not in English are known by their place."""
-    headers = list(table.frame.columns)
-    constant = _maximums(table)
-    if "maximum grade" not in table and not constant:
-        raise DataError(f"{table.name} has no maximum grade. In Moodle, set the grade type to 'Point'.")
-    top = table.columns.get("maximum grade") or constant[-1]
-    places = {"identifier": headers[0], "full name": headers[1], "grade": headers[headers.index(top) - 1]}
-    table = Table(table.name, table.frame, places | table.columns | {"maximum grade": top})
-    out_of = table.numbers("maximum grade")
-    table.refuse("maximum grade", ~(out_of > 0) | (out_of != out_of[0]), "it must be one positive number.")
-    ids = table["identifier"].str.extract(r"([0-9]+)$")[0]
-    entries = _listed("moodle", table, "identifier", ["full name"], ids).entries
-    return Roster("moodle", entries, table.columns["grade"], float(out_of[0]))
+    # Beside a column of ids, "student" holds names.
+    key = next((role for role in ("student id", "id") if role in table), ids[0])
+    names = next(([role] for role in NAMES[:2] if role in table), [r for r in NAMES[2:] if r in table])
+    headers = [table.columns[role] for role in names or ["student"] if role in table]
+    return Layout("plain", replace(table, columns=table.columns | {"key": table.columns[key]}), headers)

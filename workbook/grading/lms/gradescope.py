@@ -1,17 +1,25 @@
-"""Gradescope."""
+"""Gradescope: the folder that its autograder is given, and the `results.json` that it reads."""
 
 import json
+from collections.abc import Sequence
+from pathlib import Path
 
-from ...labs.master import Lab
-from ..store import Record
+from ...checking.verdicts import Verdict
 
 
-def results(lab: Lab, record: Record) -> str:
+def holds_one_student(source: Path) -> bool:
+    """Whether a folder is an autograder's `submission`, in which every file is one student's."""
+    return source.resolve().name == "submission"
+
+
+def results(lines: Sequence[str], verdicts: Sequence[Verdict] = ()) -> str:
     """One submission's `results.json`. The written question is left to Gradescope's own marking."""
-    tests = [
-        {"name": v.name, "score": v.points, "max_score": v.out_of, "output": str(v)} for v in record.verdicts
-    ]
-    output = "\n".join([f"{lab.title}: {record.status}.", *record.notes, *record.problems])
-    results = {"output": output, "output_format": "text", "test_output_format": "text", "tests": tests}
+    tests = [{"name": v.name, "score": v.points, "max_score": v.out_of, "output": str(v)} for v in verdicts]
+    found = {
+        "output": "\n".join(lines),
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests,
+    }
     # Gradescope needs a number, even where nothing could be graded.
-    return json.dumps(results | {"score": sum(v.points for v in record.verdicts)}, indent=1)
+    return json.dumps(found | {"score": sum(v.points for v in verdicts)}, indent=1)
