@@ -2,13 +2,15 @@
 
 import csv
 import io
+import json
 import re
 
 import numpy as np
 import pytest
-from toy_class import LAB, hand_in, notebook, read_csv
+from toy_class import LAB, LABS, hand_in, notebook, read_csv
 
 from helpers import DataError
+from workbook.cli import main
 from workbook.grading.lms import Mark, canvas, moodle
 from workbook.grading.owners import owners
 from workbook.grading.roster import read_roster
@@ -199,3 +201,35 @@ def test_the_summary_says_what_was_placed_nowhere(tmp_path, files, text, said):
     hand_in(tmp_path, {f"in/{file}": b"{" for file in files} | {"list.csv": text.encode()})
     summary = grade(Job(LAB, tmp_path / "in", tmp_path / "out", tmp_path / "list.csv" if text else None))
     assert re.search(said, summary) and not (tmp_path / "out/canvas.csv").exists()
+
+
+def test_marks_typed_blind_reach_canvas_once_it_shows_the_names(tmp_path):
+    work, out = notebook(written="Rewards are never negative."), tmp_path / "out"
+    grade(Job(LAB, hand_in(tmp_path / "blind", {"anon_aB3x9_9002_lab.ipynb": work}), out))
+    assert not (out / "canvas.csv").exists()
+    hand_in(out, {"written.csv": b"student,mark\nanon_aB3x9,1.5\n"})
+    grade(Job(LAB, tmp_path / "blind", out))
+    summary = grade(Job(LAB, hand_in(tmp_path / "named", {"leeann_104_9002_lab.ipynb": work}), out))
+    assert (out / "canvas.csv").read_text().splitlines()[2:] == ["leeann,104,,95%"]
+    assert len(read_csv(out / "grades.csv")) == 1 and "anonymous" not in summary
+
+
+@pytest.mark.parametrize(
+    ("files", "score", "said"),
+    [
+        (
+            {"01_toy.ipynb": notebook(), "report.pdf": b"%PDF", "old/01_toy.ipynb": notebook(solved=False)},
+            8,
+            "graded",
+        ),
+        ({"report.pdf": b"%PDF", "photo.png": b""}, 0, "not a notebook"),
+        ({}, 0, "holds no notebooks"),
+    ],
+    ids=range(3),
+)
+def test_gradescope_always_gets_its_results(tmp_path, files, score, said):
+    (source := tmp_path / "submission").mkdir()
+    hand_in(source, files)
+    main(["grade", "1", str(source), "--out", str(tmp_path / "results"), "--labs", str(LABS), "--gradescope"])
+    results = json.loads((tmp_path / "results/results.json").read_text())
+    assert results["score"] == score and said in results["output"]

@@ -12,6 +12,8 @@ from .lms import Entry, Mark, canvas, gradescope, moodle
 from .roster import Roster
 from .store import Record, file_name, write
 
+IMPORTS = ("canvas.csv", "moodle.csv")
+
 
 def tables(lab: Lab, rows: list[Row], roster: Roster | None) -> tuple[dict[str, str], list[str]]:
     """Each file to import, by its name; and what the summary must say about them."""
@@ -21,8 +23,8 @@ def tables(lab: Lab, rows: list[Row], roster: Roster | None) -> tuple[dict[str, 
     marks, lines = (listed, _groups(rows)) if system == "canvas" else _unlisted(lab, rows)
     if anonymous := [one for one in records if one.system == "canvas" and not one.student.isdigit()]:
         lines.append(
-            f"{len(anonymous)} files are anonymous, and Canvas imports no grade for those. "
-            "Type their scores from grades.csv into SpeedGrader."
+            f"{len(anonymous)} files are anonymous, and Canvas imports no grade until it shows the names. "
+            "Then download the files again, and grade them into this folder. Your marks carry over."
         )
     if any(mark.share is not None for mark in marks):
         maximums = roster.layout.maximums if roster and system == "canvas" else {}
@@ -39,7 +41,7 @@ def tables(lab: Lab, rows: list[Row], roster: Roster | None) -> tuple[dict[str, 
 
 
 def _mark(lab: Lab, row: Row, entry: Entry) -> Mark:
-    return Mark(entry, None if row.score is None else row.score / max_score(lab), row.marks.comment)
+    return Mark(entry, None if row.score is None else row.score / max_score(lab), row.comment)
 
 
 def _unlisted(lab: Lab, rows: list[Row]) -> tuple[list[Mark], list[str]]:

@@ -107,6 +107,7 @@ class Row:
         """What the instructor should know."""
         return [
             *(self.record.notes if self.record else []),
+            *(self.entry.notes if self.entry else []),
             *[UNMATCHED] * self.stray,
             *([f"same as {self.partner.student}"] if self.partner else []),
             *["total set by override"] * (self.marks["override"] is not None),

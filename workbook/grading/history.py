@@ -13,6 +13,7 @@ from helpers import DataError
 from ..checking.notebooks import MAX_BYTES
 from .attempts import candidates
 from .intake import File, Submission, folded, notebooks_in
+from .lms import canvas
 from .log import Entry, Log
 from .roster import Roster
 from .sheets import as_csv
@@ -103,11 +104,16 @@ def senders(log: Log, roster: Roster | None) -> list[Record]:
 
     A student whom the roster knows in a download, and also by the name of a single file, is one person.
     """
-    found = []
+    found, numbers = [], {}
     for key in log.students():
         if seen := [Sighting(**entry.value) for entry in log.entries([key], RECEIVED)]:
             one = min(seen, key=lambda one: (one.system == "plain", not one.name, one.student, one.name))
-            found.append(Record(one.student, one.name, one.system, "", [], "", ""))
+            found.append(Record(one.student, one.name, one.system, "", [], one.file, ""))
+            numbers[one.student] = {s.rank[0] for s in seen if s.system == "canvas" and s.rank and s.rank[0]}
+    revealed = canvas.revealed(numbers)
+    found = [record for record in found if record.student not in revealed]
+    for record in found:
+        record.aliases += [hidden for hidden, student in revealed.items() if student == record.student]
     if not roster:
         return found
     listed = roster.match([record for record in found if record.system != "plain"])

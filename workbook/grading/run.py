@@ -19,12 +19,13 @@ from ..labs import keys
 from ..labs.master import Lab
 from ..running.sandbox import Launch, NoSandbox, launcher
 from ..running.session import Limits, examine
-from . import gradebook, history, issuing, views
+from . import exports, gradebook, history, issuing, views
 from .attempts import GRADED, UNGRADABLE, UNTOUCHED, choose
 from .formats import opened
 from .gradebook import Row
 from .history import LostCopy, Sighting, result_field
 from .intake import submissions
+from .lms import gradescope
 from .marks import marks_of
 from .questions import Directory
 from .roster import keep_roster, kept_roster, read_roster
@@ -57,7 +58,10 @@ def grade(job: Job) -> str:
     job = replace(job, jobs=check_count("--jobs", cores if job.jobs is None else job.jobs, most=256))
     roster = read_roster(job.roster) if job.roster else None
     with ExitStack() as stack:
-        found = stack.enter_context(submissions(job.submissions, [job.out, *given]))
+        if job.gradescope:
+            stack.enter_context(exports.explained_to_gradescope(job.out))
+        whole = job.gradescope and gradescope.holds_one_student(job.submissions)
+        found = stack.enter_context(submissions(job.submissions, [job.out, *given], whole))
         sandbox = cache(lambda: _sandbox(job, stack))
         if not job.out.exists():
             sandbox()  # If there is none, no folder is left behind.

@@ -75,6 +75,9 @@ def publish(
                 lines.append(f"{name} had been edited, and your copy is now {kept}. Type marks in {NAME}.")
         except PermissionError:
             lines.append(IN_USE.format(name))
+    for name in set(exports.IMPORTS) - imports.keys():  # Its marks no longer stand.
+        if (content := _content(out / name)) and store.wrote(name, content):
+            (out / name).unlink()
     _write_feedback(lab, rows, out / "feedback")
     if gradescope:
         exports.for_gradescope(lab, rows, out)

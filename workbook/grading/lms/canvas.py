@@ -53,6 +53,16 @@ def owners(student: str, name: str, path: str) -> list[Owner]:
     return own[0] if own else [] if parts else [Owner(student, name, "canvas")]
 
 
+def revealed(attachments: dict[str, set[float]]) -> dict[str, str]:
+    """The student behind each anonymous id. A file keeps its number once Canvas shows the names."""
+    found = {}
+    for hidden in (student for student in attachments if student.startswith("anon_")):
+        named = [one for one, own in attachments.items() if one.isdigit() and own & attachments[hidden]]
+        if len(named) == 1:
+            found[hidden] = named[0]
+    return found
+
+
 def recipients(possible: list[Owner], entries: list[Entry]) -> list[Entry]:
     """Who gets a file's mark: the student with its id and, if it bears their group's name, the group."""
     found = [(owner, entry) for owner in possible for entry in entries if entry.student == owner.student]
