@@ -12,6 +12,7 @@ REQUIREMENTS = {
     "openpyxl": "3.1",
     "pandas": "2.2",
     "pooch": "1.8",
+    "psutil": "5.9",
     "scikit-learn": "1.6",
     "scipy": "1.15",
     "seaborn": "0.13",

@@ -178,7 +178,7 @@ def test_the_sandbox_hides_files_and_the_network_and_sets_limits(confined, tmp_p
 
 
 def test_students_cannot_see_or_stop_each_other(sandbox):
-    writer = "import time\nopen('mine', 'w').write('x')\ntime.sleep(1.5)"
+    writer = "import time\nopen('mine', 'w').write('x')\ntime.sleep(1)"
     snooper = (
         "import os, signal, time\ntime.sleep(0.5)\nassert not os.listdir() + os.listdir('/proc')\n"
         "assert os.getpid() == 1\nos.kill(0, signal.SIGTERM)"

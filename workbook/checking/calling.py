@@ -13,7 +13,7 @@ import pandas as pd
 
 from .arguments import decode
 from .inspecting import changed, unused
-from .timing import TooSlow, time_limit
+from .timing import REPEATS, TooSlow, time_limit
 from .values import plain
 
 Outcome = dict[str, Any]
@@ -60,13 +60,24 @@ def compile_probe(source: str | None) -> Callable[..., Any]:
 
 
 def call_group(
-    answer: Any, probe: str | None, random: bool, cases: list[Any], seconds: float
+    answer: Any,
+    probe: str | None,
+    random: bool,
+    cases: list[Any],
+    seconds: float,
+    sleep_counts: bool = False,
+    on_call: Callable[[], None] = lambda: None,
 ) -> list[Outcome]:
-    """An outcome for each case, which is a list of [name, encoded argument]. They share `seconds`."""
-    call, outcomes = compile_probe(probe), []
-    ignored = unused(answer)
+    """An outcome for each case, which is a list of [name, encoded argument]. A call may take `seconds`."""
+    probed, outcomes, ignored = compile_probe(probe), [], unused(answer)
+
+    def call(*arguments: Any) -> Any:
+        budget.refill(1 / REPEATS if random else 1)
+        on_call()
+        return probed(*arguments)
+
     try:
-        with time_limit(seconds), warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), time_limit(seconds, sleep_counts) as budget:
             for case in cases:
                 with contextlib.redirect_stdout(Silence()) as output:
                     outcome = _outcome(call, answer, random, case)

@@ -11,9 +11,8 @@ from ..paths import KEYS
 from .calling import call_group
 from .outcomes import Key
 from .showing import describe, in_words
+from .timing import CHECK, GRADING
 from .verdicts import NOT_FOUND, PASSED, Verdict, judge, summary
-
-SECONDS = 5.0  # For each group of cases, here and in grading.
 
 
 def public_key(lab: str, *folders: Path, labs: Path | None = None) -> Key:
@@ -71,18 +70,16 @@ class Checker:
         return self._latest[name]
 
 
-def judge_here(key: Key, space: dict[str, Any]) -> Verdict:
-    """Judge the answer that is defined in `space`, in this process."""
+def judge_here(key: Key, space: dict[str, Any], marked: bool = False) -> Verdict:
+    """Judge the answer that is defined in `space`, in this process. A `marked` one has the grader's time."""
     if key["name"] not in space:
         return judge(key, None)
-    answer = space[key["name"]]
-    return judge(
-        key, [call_group(answer, key["probe"], key["random"], g["cases"], SECONDS) for g in key["groups"]]
-    )
+    how, seconds = (space[key["name"]], key["probe"], key["random"]), GRADING if marked else CHECK
+    return judge(key, [call_group(*how, g["cases"], seconds, sleep_counts=not marked) for g in key["groups"]])
 
 
 def require(key: str, space: dict[str, Any]) -> None:
     """Raise unless the answer passes a key given as JSON. nbgrader's test cells call this."""
-    verdict = judge_here(json.loads(key), space)
+    verdict = judge_here(json.loads(key), space, marked=True)
     if verdict.status != PASSED:
         raise AssertionError(f"{verdict.name}: {verdict.status}. {verdict.hint}")

@@ -4,12 +4,15 @@ It is never sent an expected value, so nothing that the student's code does here
 """
 
 import ast
+import base64
 import builtins
 import json
 import linecache
 import os
 import random
+import signal
 import sys
+import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +22,7 @@ import numpy as np
 
 from ..checking import checker
 from ..checking.calling import Silence, call_group, failure
-from ..checking.timing import time_limit
+from ..checking.timing import TICK, time_limit
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 IGNORED_MAGICS = (
@@ -74,10 +77,20 @@ def serve(shell: Any, reader: BinaryIO, writer: BinaryIO) -> None:
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
     sys.stdout = sys.stderr = Silence()
+    # Death by a signal must mean that someone else sent it. Colab's way to restart is to send one.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    kill, told = os.kill, 0.0
+    os.kill = lambda pid, number: None if pid == os.getpid() else kill(pid, number)
 
     def send(message: dict[str, Any]) -> None:
         writer.write(dumps(message).encode() + b"\n")
         writer.flush()
+
+    def on_call() -> None:
+        nonlocal told
+        if time.monotonic() > told + TICK:
+            told = time.monotonic()
+            send({"called": True})
 
     send({"ready": True})
     for line in reader:
@@ -86,12 +99,13 @@ def serve(shell: Any, reader: BinaryIO, writer: BinaryIO) -> None:
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
         if "cells" in request:
-            for name, text in request.pop("files").items():
-                Path(name).parent.mkdir(exist_ok=True)
-                Path(name).write_text(text, encoding="utf-8")
+            for name, content in request.pop("files").items():
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(base64.b64decode(content))
             send({"problems": _run_cells(shell, send, **request)})
         elif (name := request.pop("name")) in shell.user_ns:
-            send({"outcomes": call_group(shell.user_ns[name], **request)})
+            told = time.monotonic()
+            send({"outcomes": call_group(shell.user_ns[name], on_call=on_call, **request)})
         else:
             send({"outcomes": None})
 
@@ -142,7 +156,7 @@ def _run(statement: ast.stmt, file: str, space: dict[str, Any], seconds: float) 
         with time_limit(seconds):
             exec(compile(ast.Module([statement], []), file, "exec"), space)
     except MemoryError:
-        os._exit(1)  # It may keep what it took. The grader starts again without this statement.
+        os._exit(0)  # It may keep what it took. The grader starts again without this statement.
     except BaseException as error:
         return failure(error)
     return None
@@ -175,8 +189,10 @@ def main(*limits: str) -> None:
         from .confinement import restrict
 
         restrict()
-    serve(shell, reader, writer)
-    os._exit(0)
+    try:
+        serve(shell, reader, writer)
+    finally:
+        os._exit(0)
 
 
 if __name__ == "__main__":

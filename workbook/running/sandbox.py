@@ -3,22 +3,24 @@
 import contextlib
 import os
 import shutil
-import signal
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import IO
 
 import helpers
 from helpers import DataError, datasets
 
 from ..paths import PACKAGE, STUDENT_PARTS
 from . import bubblewrap
+from .process import Family, Interrupted, Launch, Process
+
+__all__ = ["Launch", "NoSandbox", "copy_runtime", "launcher"]
 
 SINGLE = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 SETTINGS = SINGLE | {
@@ -31,18 +33,6 @@ SETTINGS = SINGLE | {
 
 class NoSandbox(DataError):
     """No sandbox can be had here. The message says how to get one."""
-
-
-@dataclass
-class Process:
-    """A runner: a line to write to, a line to read from, and a way to kill it."""
-
-    reader: IO[bytes]
-    writer: IO[bytes]
-    kill: Callable[[], None]
-
-
-Launch = Callable[[], Process]
 
 
 def copy_runtime(folder: Path, data: Sequence[str] | None = None) -> None:
@@ -72,14 +62,8 @@ def _spawn(command: list[str], folder: Path, environment: dict[str, str] | None 
         start_new_session=True,
     )
     assert child.stdout and child.stdin
-
-    def kill() -> None:
-        if child.returncode is None:
-            with contextlib.suppress(OSError):
-                child.kill() if sys.platform == "win32" else os.killpg(child.pid, signal.SIGKILL)
-            child.wait()
-
-    return Process(child.stdout, child.stdin, kill)
+    family = Family(child.pid)
+    return Process(child.stdout, child.stdin, family.kill, family.usage, child.wait)
 
 
 @contextlib.contextmanager
@@ -92,15 +76,31 @@ def _fork_server(command: list[str], modules: Sequence[str]) -> Iterator[Launch]
             stdin=theirs.fileno(),
             stdout=quiet,
             stderr=quiet,
+            start_new_session=True,
         )
     lock = threading.Lock()
 
     def launch() -> Process:
-        (talk, their_talk), (leash, their_leash) = socket.socketpair(), socket.socketpair()
-        with talk, their_talk, their_leash, lock:
-            with contextlib.suppress(OSError):  # If the template has died, the runner is seen to end at once.
-                socket.send_fds(control, [b"!"], [their_talk.fileno(), their_leash.fileno()])
-            return Process(talk.makefile("rb"), talk.makefile("wb"), leash.close)
+        (talk, their_talk), (news, their_news) = socket.socketpair(), socket.socketpair()
+        # The kernel then names the sender, by the number that it has outside the sandbox.
+        news.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+
+        @cache
+        def wait() -> int | None:
+            with news:
+                code = news.recv(8)
+            return int(code) if code else None
+
+        with talk:
+            try:
+                with their_talk, their_news, lock:
+                    socket.send_fds(control, [b"!"], [their_talk.fileno(), their_news.fileno()])
+                ((_, _, sender),) = news.recvmsg(1, socket.CMSG_SPACE(12))[1]
+                family = Family(struct.unpack("iII", sender)[0] or -1, alone=True)
+            except (OSError, ValueError, DataError):
+                news.close()
+                raise Interrupted from None
+            return Process(talk.makefile("rb"), talk.makefile("wb"), family.kill, family.usage, wait)
 
     try:
         yield launch
@@ -110,22 +110,33 @@ def _fork_server(command: list[str], modules: Sequence[str]) -> Iterator[Launch]
         template.wait()
 
 
-def close(process: Process) -> None:
-    """Kill a runner and free its lines."""
-    process.kill()
-    for stream in (process.writer, process.reader):
-        with contextlib.suppress(OSError):
-            stream.close()
-
-
 def _works(launch: Launch) -> bool:
-    process = launch()
     try:
-        return b"ready" in process.reader.readline(100)
-    except OSError:
+        with contextlib.closing(launch()) as process:
+            return b"ready" in process.reader.readline(100)
+    except (OSError, Interrupted):
         return False
+
+
+@contextlib.contextmanager
+def _ending_all(launch: Launch) -> Iterator[Launch]:
+    """On leaving, kill every runner and start no more."""
+    kills, ended = list[Callable[[], None]](), threading.Event()
+
+    def tracked() -> Process:
+        if ended.is_set():
+            raise Interrupted
+        kills.append((process := launch()).kill)
+        if ended.is_set():
+            process.kill()
+        return process
+
+    try:
+        yield tracked
     finally:
-        close(process)
+        ended.set()
+        for kill in kills:
+            kill()
 
 
 @contextlib.contextmanager
@@ -140,14 +151,18 @@ def launcher(
         runner = ["-m", "workbook.running.runner"]
         if not sandbox:
             environment = os.environ | SETTINGS | {"PYTHONPATH": name}
-            yield lambda: _spawn([sys.executable, *runner], Path(tempfile.mkdtemp(dir=name)), environment)
+            with _ending_all(
+                lambda: _spawn([sys.executable, *runner], Path(tempfile.mkdtemp(dir=name)), environment)
+            ) as launch:
+                yield launch
             return
         if sys.platform == "linux" and shutil.which("bwrap"):
             command = bubblewrap.command(runtime, private, SETTINGS)
             with _fork_server(command, modules) as fork:
                 # Some systems forbid namespaces inside namespaces. Then each gets its own bubblewrap.
-                for launch in (fork, lambda: _spawn([*command, *runner, "restricted"], runtime)):
-                    if _works(launch):
-                        yield launch
+                for way in (fork, lambda: _spawn([*command, *runner, "restricted"], runtime)):
+                    if _works(way):
+                        with _ending_all(way) as launch:
+                            yield launch
                         return
         raise NoSandbox(f"There is no sandbox for students' code here. {bubblewrap.advice()}")

@@ -1,39 +1,39 @@
 """Examining one notebook from outside its process, where expected values and the clock are safe."""
 
+import base64
 import json
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from helpers import DataError
 
-from ..checking import checker
-from ..checking.calling import TOO_SLOW, Outcome
+from ..checking.calling import RUNS, TOO_SLOW, Outcome
 from ..checking.outcomes import Key
 from ..checking.showing import UNSUPPORTED
+from ..checking.timing import GRADING, REPEATS, Budget
 from ..checking.verdicts import FAILED, PASSED, RECORDED, Verdict, earned, judge
-from .sandbox import Launch, Process, close
+from .process import Interrupted, Launch, Lost, Watch
 
 MAX_REPLY = 4_000_000
 MAX_RESTARTS = 5
+TRIES = 3
+FRESH = 4  # Secret cases may be larger than the public ones, so they get this many times as long.
 
 
 @dataclass(frozen=True)
 class Limits:
-    """Seconds for a statement, for a group of cases, for all the cells, before a kill, and in all."""
+    """Standard seconds for a statement, a call, all the cells, the wait before a kill, and all restarts."""
 
     statement: float = 10
-    answer: float = checker.SECONDS
+    answer: float = GRADING
     cells: float = 120
     grace: float = 3
     total: float = 600
 
-
-class Lost(Exception):
-    """The runner died, was killed, or said something that makes no sense."""
+    def before_killing(self, seconds: float) -> Budget:
+        """The runner stops itself at `seconds` if it can, by its own measure of the machine's speed."""
+        return Budget(1.25 * seconds + self.grace)
 
 
 class Session:
@@ -41,37 +41,32 @@ class Session:
 
     def __init__(self, launch: Launch, given: dict[str, Any], limits: Limits) -> None:
         self._launch, self._given, self._limits = launch, given, limits
-        self._process: Process | None = None
+        self._watch: Watch | None = None
         self._skip: list[list[int]] = []
-        self._ends = time.monotonic() + limits.total
+        self._total = Budget(limits.total)
         self.problems: list[str] = []
+        self.secret = False
 
     def close(self) -> None:
         """Kill the process."""
-        if self._process:
-            close(self._process)
-        self._process = None
+        if self._watch:
+            self._watch.close()
+        self._watch = None
 
-    @contextmanager
-    def _deadline(self, seconds: float) -> Iterator[Process]:
-        assert self._process
-        timer = threading.Timer(seconds, self._process.kill)
-        timer.daemon = True
-        timer.start()
+    def _exchange(self, request: dict[str, Any] | None, *budgets: Budget) -> dict[str, Any]:
+        assert self._watch
+        self._watch.budgets, process, line = list(budgets), self._watch.process, b""
+        with suppress(OSError):
+            if request:
+                process.writer.write(json.dumps(request).encode() + b"\n")
+                process.writer.flush()
+            line = process.reader.readline(MAX_REPLY)
+        if len(line) < MAX_REPLY and not line.endswith(b"\n"):
+            raise self._watch.ending()
+        self._watch.budgets = []
         try:
-            yield self._process
-        finally:
-            timer.cancel()
-
-    def _exchange(self, request: dict[str, Any] | None, seconds: float) -> dict[str, Any]:
-        try:
-            with self._deadline(seconds) as process:
-                if request:
-                    process.writer.write(json.dumps(request).encode() + b"\n")
-                    process.writer.flush()
-                line = process.reader.readline(MAX_REPLY)
             reply = json.loads(line)
-        except (OSError, ValueError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise Lost from error
         if not isinstance(reply, dict) or _depth(reply) > 20:
             raise Lost
@@ -82,16 +77,18 @@ class Session:
         limits, first = self._limits, not self.problems
         while len(self._skip) <= MAX_RESTARTS:
             self.close()
-            if time.monotonic() > self._ends:
+            if self._total.spend(0):
                 raise DataError(f"the notebook was still running after {limits.total:g} seconds")
-            self._process, at = self._launch(), None
-            request = self._given | {"skip": self._skip}
+            self._watch, at = Watch(self._launch()), None
+            budgets = Budget(limits.cells), self._total
+            message = self._given | {"skip": self._skip}
+            message |= {"seconds": limits.statement, "hurry": len(self._skip) > 1}
             try:
-                self._exchange(None, 120)
-                with self._deadline(limits.cells):
-                    message: Any = request | {"seconds": limits.statement, "hurry": len(self._skip) > 1}
-                    while "at" in (reply := self._exchange(message, limits.statement + limits.grace)):
-                        at, message = [int(number) for number in reply["at"]][:2], None
+                self._exchange(None, Budget(limits.total))
+                reply = self._exchange(message, *budgets)
+                while "at" in reply:
+                    at = [int(number) for number in reply["at"]][:2]
+                    reply = self._exchange(None, limits.before_killing(limits.statement), *budgets)
                 found = [
                     f"Code cell {int(cell)}: {str(error['error'])[:80]}: {str(error['message'])[:300]}"
                     for cell, error in reply["problems"][:20]
@@ -112,23 +109,28 @@ class Session:
 
     def call(self, key: Key, group: Key) -> list[Outcome] | None:
         """An answer's outcomes on a group's cases, or None if the answer is not defined."""
-        if not self._process:
+        if not self._watch:
             known = list(self.problems)
             self.start()
             self.problems = known
+        limits, cases = self._limits, group["cases"]
+        seconds = limits.answer * (FRESH if self.secret else 1)
         request = {name: key[name] for name in ("name", "probe", "random")}
-        request |= {"cases": group["cases"], "seconds": self._limits.answer}
+        whole = limits.before_killing(seconds * len(cases) * (1 + RUNS / REPEATS * key["random"]))
         try:
-            outcomes = self._exchange(request, self._limits.answer + self._limits.grace).get("outcomes", 0)
+            reply = self._exchange(
+                request | {"cases": cases, "seconds": seconds}, limits.before_killing(seconds), whole
+            )
+            while "called" in reply:
+                reply = self._exchange(None, limits.before_killing(seconds), whole)
+            outcomes = reply.get("outcomes", 0)
             sound = isinstance(outcomes, list) and all(isinstance(outcome, dict) for outcome in outcomes)
-            if outcomes is None or (sound and len(outcomes) == len(group["cases"])):
+            if outcomes is None or (sound and len(outcomes) == len(cases)):
                 return outcomes
         except Lost:
             pass
         self.close()
-        return [{"error": TOO_SLOW, "message": "it would not stop, or it crashed Python"}] * len(
-            group["cases"]
-        )
+        return [{"error": TOO_SLOW, "message": "it would not stop, or it crashed Python"}] * len(cases)
 
 
 def _depth(value: Any) -> int:
@@ -151,18 +153,25 @@ def examine(
 
     All text for the student comes from the public cases, before any secret one has been sent.
     So no message, however it was made, can carry a secret case back to them.
+
+    A run that is stopped from outside is made again, and if that keeps happening, this raises `Interrupted`.
     """
-    session = Session(
-        launch, {"prelude": public["prelude"], "cells": cells, "files": public.get("files", {})}, limits
-    )
-    try:
-        session.start()
-        verdicts = [_verdict(session, key) for key in public["exercises"]]
-        if secret:
-            verdicts = [_confirm(session, *pair) for pair in zip(verdicts, secret["exercises"], strict=True)]
-        return verdicts, session.problems
-    finally:
-        session.close()
+    files = {
+        name: base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
+        for name, content in public.get("files", {}).items()
+    }
+    given = {"prelude": public["prelude"], "cells": cells, "files": files}
+    for _ in range(TRIES):
+        with suppress(Interrupted), closing(Session(launch, given, limits)) as session:
+            session.start()
+            verdicts = [_verdict(session, key) for key in public["exercises"]]
+            if secret:
+                session.secret = True
+                verdicts = [
+                    _confirm(session, *pair) for pair in zip(verdicts, secret["exercises"], strict=True)
+                ]
+            return verdicts, session.problems
+    raise Interrupted
 
 
 def _verdict(session: Session, key: Key) -> Verdict:

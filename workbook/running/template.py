@@ -35,20 +35,19 @@ def main(*modules: str) -> None:
             os.close(handle)
 
 
-def _supervise(shell: Any, talk: int, leash: int) -> None:
-    """Start the runner, and kill it when the grader lets go of the leash."""
+def _supervise(shell: Any, talk: int, news: int) -> None:
+    """Start the runner, which makes itself known to the grader, and then report how it ended."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     mapped = confinement.address_space()
     confinement.separate()
     if child := os.fork():
         os.close(talk)
-        os.read(leash, 1)
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+        os.write(news, b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         return
-    os.close(leash)
     confinement.hide_neighbours()
     confinement.restrict(mapped)
+    os.write(news, b"!")
+    os.close(news)
     runner.serve(shell, os.fdopen(talk, "rb"), os.fdopen(os.dup(talk), "wb"))
 
 
