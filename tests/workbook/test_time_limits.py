@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from dataclasses import replace
+from functools import partial
 
 import psutil
 import pytest
@@ -16,6 +17,7 @@ from toy_class import LAB, LABS, SOLUTION, cells, hand_in, notebook, read_csv
 
 from workbook.checking import checker, timing
 from workbook.checking.calling import call_group
+from workbook.grading.run import Job, grade
 from workbook.labs import keys, master
 from workbook.running.process import Interrupted
 from workbook.running.sandbox import launcher
@@ -98,24 +100,10 @@ def test_a_bootstrap_as_a_plain_loop_has_time_to_spare():
     def bootstrap_gap(first, second, nights, copies, rng):
         return [refit(first, nights, rng) - refit(second, nights, rng) for _ in range(copies)]
 
-    class Enough(BaseException):
-        pass
-
-    def stop_after_40(calls=itertools.count()):  # noqa: B008
-        if next(calls) == 40:
-            raise Enough
-
-    # Forty calls stand for the hundreds, under a tenth of the limit, which they must keep refilling.
+    # A tenth of the copies, in a tenth of the time.
     key = next(key for key in keys.public(master.find("5"))["exercises"] if key["name"] == "bootstrap_gap")
-    with pytest.raises(Enough):
-        call_group(
-            bootstrap_gap,
-            key["probe"],
-            True,
-            key["groups"][0]["cases"],
-            timing.GRADING / 10,
-            on_call=stop_after_40,
-        )
+    case = [[name, 20 if name == "copies" else value] for name, value in key["groups"][0]["cases"][0]]
+    assert "samples" in call_group(bootstrap_gap, key["probe"], True, [case], timing.CHECK / 10)[0]
 
 
 @pytest.mark.parametrize("wait", ["time.sleep(10**6)", "import os; os.read(os.pipe()[0], 1)"])
@@ -194,7 +182,8 @@ def test_ctrl_c_stores_no_partial_score(sandbox, tmp_path):
     slow = notebook(before=["import time"], after=["time.sleep(2)"])
     command = [sys.executable, "-m", "workbook", "grade", "1", hand_in(tmp_path / "in", {"ana.ipynb": slow})]
     command += ["--out", tmp_path / "out", "--labs", LABS]
-    with subprocess.Popen(command, start_new_session=True) as grader:
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=as_in_a_terminal) as grader:
 
         def runners():
             return {
@@ -206,10 +195,10 @@ def test_ctrl_c_stores_no_partial_score(sandbox, tmp_path):
         # The template, the runner and its supervisor, for longer than trying the sandbox takes.
         earlier = set()
         while not (len(now := runners()) == 3 and now == earlier):
+            assert grader.poll() is None
             earlier = now
             time.sleep(0.3)
         os.killpg(grader.pid, signal.SIGINT)
     assert grader.returncode == 130
-    again = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "Notebooks run: 1" in again.stdout
+    assert "Notebooks run: 1" in grade(Job(LAB, tmp_path / "in", tmp_path / "out"))
     assert read_csv(tmp_path / "out/grades.csv")[0]["score"] == "8"

@@ -126,7 +126,7 @@ def _graded(
             for done in tqdm(as_completed(work), "Grading", len(work), leave=False):
                 log.put(work[done].keys[0], result_field(work[done].sha256, basis), done.result())
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)  # Leaving the sandbox ends those under way.
     return [_with(record, result(record)) for record, _ in chosen], len(due)
 
 
