@@ -50,7 +50,7 @@ def test_it_has_everyone_the_rubric_and_no_formula(lab):
     assert rows["007"]["answer"] == '=HYPERLINK("x") #N/A  <b>'
     assert b"<f>" not in zipfile.ZipFile(lab.sheet).read("xl/worksheets/sheet1.xml")
     book = openpyxl.load_workbook(lab.sheet)
-    assert "1 for the sign of a reward" in book["question"]["A3"].value
+    assert "1 for the sign of a reward" in " ".join(line or "" for (line,) in book["question"].values)
     assert book["marks"]["D2"].number_format == "@"
 
 
@@ -184,3 +184,14 @@ def test_a_sheet_saved_in_another_form_is_read_or_refused(lab):
             lab.run()
         (lab.out / name).unlink()
     assert lab.run() == ["4.5", "4", "1"]
+
+
+def test_a_group_has_one_written_mark_and_each_member_their_own_adjustment(lab):
+    hand_in(
+        lab.folder,
+        {"class.csv": b"student,group\n007,\nbo,\ncy,Owls\ndi,Owls\n", "in/Owls.ipynb": earning(6)},
+    )
+    lab.run()
+    assert lab.run({"cy": {"mark": 2}, "di": {"adjustment": -1}}) == ["4", "4", "8", "7"]
+    assert lab.run({"cy": {"mark": 0}, "di": {"mark": 1}}) == ["4", "4", "", ""]
+    assert lab.run({"di": {"mark": 1}}) == ["4", "4", "7", "6"]

@@ -61,7 +61,19 @@ def test_an_emailed_file_joins_the_students_attempts_in_canvas(tmp_path, name):
     download = zipped(tmp_path / "all.zip", {"leeann_101_5_a.ipynb": earning(3)}, 1)
     late = saved(tmp_path / f"{name}.ipynb", earning(8), 2)
     assert in_every_order(tmp_path, [download, late], roster=roster) == {"101": "8"}
-    assert read_csv(tmp_path / "out0/canvas.csv")[-1]["Lab 1: A toy lab"] == "8"
+    assert read_csv(tmp_path / "out0/canvas.csv")[-1]["Lab 1: A toy lab"] == "80%"
+
+
+def test_a_download_that_may_hold_older_work_than_an_email_is_asked_about(tmp_path):
+    download = zipped(tmp_path / "all.zip", {"leeann_101_5_a.ipynb": earning(3)}, 3)
+    assert in_every_order(tmp_path, [download, saved(tmp_path / "101.ipynb", earning(8), 2)]) == {"101": "3"}
+    assert "may be a later attempt" in regraded(download, tmp_path / "out0")[0]
+
+
+def test_zips_whose_files_all_bear_one_time_go_by_their_own(tmp_path):
+    zips = [zipped(tmp_path / f"{points}.zip", {"ann.ipynb": earning(points)}, 0) for points in (8, 3, 5)]
+    zips = [saved(path, path.read_bytes(), hour) for hour, path in enumerate(zips, 1)]
+    assert in_every_order(tmp_path, zips) == {"ann": "5"}
 
 
 def test_a_marker_can_name_an_earlier_attempt(tmp_path):

@@ -66,7 +66,7 @@ def _from_format_1(store: Store, path: Path) -> Iterator[Entry]:
         late="late" in notes,
         unreadable="" if sha256 else notes[0],
     ).entry()
-    # The attempts that it replaced have no record, and so no time.
+    # The attempts that it replaced have no record, and so no time or number.
     for earlier in sorted(set(copy.parent.glob(f"{file_name(student)}.{'?' * 12}.ipynb")) - {copy}):
         yield Sighting(**who, file=earlier.name, sha256=digest(earlier.read_bytes()), saved=0).entry()
     if old["verdicts"]:

@@ -26,7 +26,7 @@ class Question:
 
 @dataclass
 class Row:
-    """One student: on the roster, in a download, or only in the marks. New marks go under `keys[0]`."""
+    """One student: on the roster, in a download, or only in the marks. `keys[0]` is theirs alone."""
 
     entry: Entry | None
     record: Record | None

@@ -1,7 +1,7 @@
 """Every file that was ever handed in, in an order that does not depend on when it was graded."""
 
 import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
@@ -94,6 +94,14 @@ def _when(one: Sighting) -> tuple[float, list[float], int, str, str]:
     return one.saved, list(one.rank), len(one.file), one.file, one.sha256
 
 
+def rival(attempts: Sequence[Sighting], sha256: str) -> Sighting | None:
+    """A file sent by hand that may be later than the one that counts, whose time is only its download's."""
+    if any(one.sha256 == sha256 and one.system == "plain" for one in attempts):
+        return None
+    taken = next((place for place, one in enumerate(attempts) if one.sha256 == sha256), 0)
+    return next((one for one in reversed(attempts[:taken]) if one.system == "plain" and one.sha256), None)
+
+
 def attempts_of(log: Log, keys: Sequence[str]) -> list[Sighting]:
     """The attempts of the person who has these keys in the log, the latest last."""
     return in_order([Sighting(**entry.value) for entry in log.entries(keys, RECEIVED)])
@@ -102,7 +110,7 @@ def attempts_of(log: Log, keys: Sequence[str]) -> list[Sighting]:
 def senders(log: Log, roster: Roster | None) -> list[Record]:
     """An empty record for everyone who handed something in.
 
-    A student whom the roster knows in a download, and also by the name of a single file, is one person.
+    Files under several names that the roster gives to one student are that student's attempts.
     """
     found, numbers = [], {}
     for key in log.students():
@@ -116,15 +124,13 @@ def senders(log: Log, roster: Roster | None) -> list[Record]:
         record.aliases += [hidden for hidden, student in revealed.items() if student == record.student]
     if not roster:
         return found
-    listed = roster.match([record for record in found if record.system != "plain"])
-    members = defaultdict(list)
-    for student, record in listed.items():
-        members[record.student].append(student)
-    joined = set()
-    for student, single in roster.match([record for record in found if record.system == "plain"]).items():
-        if student in listed and members[listed[student].student] == [student]:
-            listed[student].aliases.append(single.student)
-            joined.add(single.student)
+    claims, joined = roster.claims(found).values(), set()
+    members = Counter(record.student for records in claims for record in records)
+    for records in claims:
+        first, *others = sorted(records, key=lambda record: record.system == "plain")
+        if all(one.system == "plain" for one in others) and all(members[one.student] == 1 for one in records):
+            first.aliases += [one.student for one in others]
+            joined |= {one.student for one in others}
     return [record for record in found if record.student not in joined]
 
 

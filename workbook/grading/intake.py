@@ -57,9 +57,10 @@ def submissions(source: Path, ignore: list[Path], whole: bool = False) -> Iterat
         yield _by_student([_on_disk(source, source.parent)], source)
     else:
         with _open_zip(source, source.name) as archive:
-            # A zip's own times have no time zone, so they can lie after the moment that it was saved.
+            # A zip's own times have no time zone, and some tools give every file the same one.
             files, saved = _zip_files(archive, source.name, MAX_TOTAL), source.stat().st_mtime
-            yield _by_student([replace(file, saved=min(file.saved, saved)) for file in files], source)
+            files = [replace(f, saved=min(f.saved, saved), rank=(*f.rank, saved)) for f in files]
+            yield _by_student(files, source)
 
 
 def _hidden(name: str) -> bool:

@@ -3,7 +3,8 @@
 import io
 import json
 import re
-from dataclasses import asdict, dataclass, field
+import textwrap
+from dataclasses import asdict, dataclass, field, replace
 
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
@@ -53,10 +54,16 @@ class Stamp:
     lab: str = ""
     student: str = ""
     key: str = ""
+    work_key: str = ""
     entries: dict[str, list[str]] = field(default_factory=dict)
     work: dict[str, str] = field(default_factory=dict)
     questions: list[str] = field(default_factory=list)
     score: float | None = None
+
+    @classmethod
+    def blank(cls, lab: Lab, row: Row) -> "Stamp":
+        """The stamp of a row that showed nothing."""
+        return cls(lab.name, row.student, row.keys[0], (row.record.keys if row.record else row.keys)[0])
 
 
 def storable(text: str) -> str:
@@ -72,7 +79,9 @@ def cells(lab: Lab, rows: list[Row]) -> list[list[list[object]]]:
     for row in rows:
         entries = {name: [entry.id for entry in standing] for name, standing in row.marks.standing.items()}
         asked = [question.id for question in row.questions if question.id]
-        stamp = Stamp(lab.name, row.student, row.keys[0], entries, row.shown, asked, row.score)
+        stamp = replace(
+            Stamp.blank(lab, row), entries=entries, work=row.shown, questions=asked, score=row.score
+        )
         values = {name: row.marks[name] for name in (*TYPED, *own)} | {
             "student": row.student,
             "name": row.name,
@@ -84,7 +93,8 @@ def cells(lab: Lab, rows: list[Row]) -> list[list[list[object]]]:
         }
         table.append([values.get(name) for name in (*WIDTHS, *own)])
     guide = GUIDE.format(written=lab.written_points, top=max_score(lab), erase=ERASE)
-    return [table, [[line] for line in [lab.title, *_question(lab), "", *guide.splitlines()]]]
+    parts = [lab.title, *_question(lab), "", *guide.splitlines()]
+    return [table, [[line] for part in parts for line in textwrap.wrap(part, 100) or [""]]]
 
 
 def _question(lab: Lab) -> list[str]:

@@ -9,6 +9,8 @@ from .log import Entry, Log
 TYPED = ("mark", "comment", "adjustment", "same_as", "override", "attempt")
 NUMBERS = ("mark", "adjustment", "override")
 SCORING = ("mark", "adjustment", "same_as", "override", "attempt")
+OF_THE_WORK = ("mark", "comment", "attempt")
+"""The fields that all the members of a group share."""
 ERASE = "erase"
 OK = "ok"
 """The field whose entries each name a question that the marker has looked at."""

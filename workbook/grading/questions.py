@@ -80,6 +80,9 @@ def _questions(row: Row, top: float, written: float) -> Iterator[Question]:
         yield _to_confirm(f"The mark is above {written:g}.", True, marks["mark"])
     if row.total is not None and not 0 <= row.total <= top and (marks["adjustment"] or marks["override"]):
         yield _to_confirm(f"The total would be {row.total:g}, outside 0 to {top:g}.", True)
+    if row.record and row.record.rival:
+        text = f"The download's file counts, but {row.record.rival} may be a later attempt."
+        yield _to_confirm(text, False, row.record.sha256)
     for name, work in row.shown.items():
         if marks.predates(name, work):
             yield _to_confirm(f"{OUTDATED[name]}.", False, work, marks[name])

@@ -146,6 +146,8 @@ def _chosen(lab: Lab, store: Store, sender: Record) -> tuple[Record, Notebook | 
         return replace(sender, status=UNGRADABLE, notes=[note], file=lost.file, sha256=lost.sha256), None
     notes += ["the instructor chose this attempt"] * len(named)
     sha256 = digest(attempt.content) if attempt.content else ""
+    if not named and (other := history.rival(attempts, sha256)):
+        sender = replace(sender, rival=store.copy_of(other.student, other.sha256).name)
     return replace(
         sender, status=attempt.status, notes=notes, file=attempt.file, sha256=sha256
     ), attempt.notebook

@@ -21,7 +21,10 @@ from .log import FOLDER, Entry, Log
 
 @dataclass
 class Record:
-    """A student's attempt that counts, and how it did. `aliases` are other ids that they handed in under."""
+    """A student's attempt that counts, and how it did.
+
+    `aliases` are other ids that they handed in under, and `rival` is a copy that may be a later attempt.
+    """
 
     student: str
     name: str
@@ -34,6 +37,7 @@ class Record:
     problems: list[str] = field(default_factory=list)
     written: str = ""
     aliases: list[str] = field(default_factory=list)
+    rival: str = ""
 
     @property
     def keys(self) -> list[str]:
@@ -93,6 +97,7 @@ class Store:
 
     folder: Path
     log: Log
+    sheets_read: set[bytes] = field(default_factory=set)
 
     def seed(self, given: str | None) -> str:
         """The seed that this folder's grades and issued people come from."""

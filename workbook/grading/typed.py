@@ -4,6 +4,7 @@ import io
 import json
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from ..labs.master import Lab
 from .gradebook import Row
 from .log import Entry, Log
 from .marking_sheet import NAME, STAMP, WIDTHS, Stamp, storable
-from .marks import ERASE, NUMBERS, OK, OWN_COLUMN, TYPED, agreed
+from .marks import ERASE, NUMBERS, OF_THE_WORK, OK, OWN_COLUMN, TYPED, agreed
 from .questions import Directory
 from .sheets import uncell
 from .store import Store, digest, write
@@ -59,10 +60,10 @@ def read_in(store: Store, lab: Lab, rows: list[Row], name: str, content: bytes) 
 def _xlsx_rows(name: str, content: bytes) -> Iterator[tuple[int, Cells]]:
     """The rows of every tab that has a column of students, and one to type in."""
     try:
-        tabs = [
-            [["" if value is None else str(value) for value in row] for row in tab.values]
-            for tab in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets
-        ]
+        tabs = []
+        for sheet in load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # Some programs state too small a size, and rows would be left out.
+            tabs.append([["" if value is None else str(value) for value in row] for row in sheet.values])
     except Exception as error:  # A damaged workbook fails in openpyxl in many ways.
         raise DataError(
             f"{name} is damaged or has a password. Save it again, or delete it to get back what was read in."
@@ -74,7 +75,9 @@ def _xlsx_rows(name: str, content: bytes) -> Iterator[tuple[int, Cells]]:
             if "student" in roles and roles & {*TYPED}:
                 found = True
                 yield from (
-                    (n, _cells(name, header, row)) for n, row in enumerate(tab[place + 1 :], place + 2)
+                    (n, _cells(name, header, row))
+                    for n, row in enumerate(tab[place + 1 :], place + 2)
+                    if any(row)
                 )
                 break
     if not found:
@@ -124,7 +127,7 @@ def _stamp(cells: Cells, lab: Lab, directory: Directory) -> Stamp:
         )
     # Format 1's sheet names the answer shown, and has `attention` if the mark was for an earlier one.
     answer = "earlier" if cells.get("answer_id") and cells.get("attention") else cells.get("answer_id", "")
-    return Stamp(lab.name, row.student, row.keys[0], work={"mark": answer}) if row else Stamp()
+    return replace(Stamp.blank(lab, row), work={"mark": answer}) if row else Stamp()
 
 
 def _is_typed(name: str) -> bool:
@@ -141,7 +144,8 @@ def _entries(cells: Cells, stamp: Stamp, log: Log, lab: Lab) -> Iterator[Entry |
         elif (value := _value(name, text)) is None or value != shown:
             if name == "mark" and isinstance(value, float) and not 0 <= value <= lab.written_points:
                 raise DataError(f"a mark must lie from 0 to {lab.written_points:g}, not {text}.")
-            yield Entry(stamp.key, name, value, ids, stamp.work.get(name, ""))
+            key = stamp.work_key if name in OF_THE_WORK else stamp.key
+            yield Entry(key, name, value, ids, stamp.work.get(name, ""))
     if answer := cells.get(OK):
         if plain_value(answer) not in (1, 0, "ok", "y", "x"):
             raise DataError(f"under {OK}, type yes or nothing, not {answer!r}.")

@@ -1,6 +1,7 @@
 """Writing every sheet and page of a results folder from its log."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,9 +25,11 @@ def read_sheets(store: Store, lab: Lab, rows: list[Row]) -> list[str]:
         if path.suffix in (".ods", ".xls", ".xlsm", ".numbers"):
             raise DataError(f"Marks are not read from {path.name}. Save it as {NAME}, and move it away.")
     for name in typed.SHEETS:
-        if (content := _content(store.folder / name)) is None or store.wrote(name, content):
+        content = _content(store.folder / name)
+        if content is None or content in store.sheets_read or store.wrote(name, content):
             continue
         lines += typed.read_in(store, lab, rows, name, content)
+        store.sheets_read.add(content)
         if name != NAME and _content(store.folder / name) == content:
             with suppress(PermissionError):
                 (store.folder / name).unlink()
@@ -87,7 +90,7 @@ def publish(
         lines.append(f"The totals lack {waiting} written marks. Type them in {NAME}, and run this again.")
     if asked := [row for row in rows if row.questions]:
         lines.append(f"Please answer under 'attention' in {NAME}:")
-        lines += [f"  {row.student}: {row.questions[0].text[:200]!r}" for row in asked[:10]]
+        lines += [f"  {row.student}: {row.questions[0].text}" for row in asked[:10]]
         lines += [f"  and {len(asked) - 10} more."] * (len(asked) > 10)
     if held := [row.student for row in rows if any(question.holds for question in row.questions)]:
         lines.append(f"Until you do, there is no score for {listing(held)}.")
@@ -100,8 +103,8 @@ def publish(
 
 def _write_feedback(lab: Lab, rows: list[Row], folder: Path) -> None:
     """A page for everyone with a file or a mark. One under a student's other id would be out of date."""
-    sent = [row.record.student for row in rows if row.record]
-    own = {student for student in sent if sent.count(student) == 1}
+    sent = Counter(row.record.student for row in rows if row.record)
+    own = {student for student, count in sent.items() if count == 1}
     pages, others = {}, set()
     for row in rows:
         others |= {row.student, *([row.record.student, *row.record.aliases] if row.record else [])}
