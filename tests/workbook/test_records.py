@@ -125,7 +125,7 @@ def sample(tmp_path, number):
 
 @pytest.fixture
 def as_released(monkeypatch):
-    """The toy lab has the version that the stored samples were graded by."""
+    """The toy lab has the version that the sample of format 1 was graded by."""
     monkeypatch.setitem(vars(LAB), "version", "12281076")
 
 
@@ -156,3 +156,13 @@ def test_a_stopped_migration_is_finished_by_the_next_run(tmp_path, as_released, 
     assert scores == {"ann": "9.5", "new": "1"} and "Notebooks run: 1." in summary
     assert json.loads((out / "records/_index.json").read_text())["format"] == 2
     assert len(read_csv(out / "attempts.csv")) == 2
+
+
+def test_format_2_opens_with_its_log_and_what_was_typed_since(tmp_path, monkeypatch):
+    monkeypatch.setitem(vars(LAB), "version", "011ad339")
+    source, out = sample(tmp_path, 2)
+    assert regraded(source, out)[1] == {"ann": "9.5", "bo": "", "cy": "8.5", "di": "11", "new": "1"}
+    rows = sheet_rows(out / "marks.xlsx")
+    assert (rows["ann"]["comment"], rows["ann"]["marker"]) == ("Good", "JK")
+    assert "1 and 2" in rows["bo"]["attention"]
+    assert [row["counts"] for row in read_csv(out / "attempts.csv") if row["student"] == "ann"] == ["", "yes"]
