@@ -4,19 +4,26 @@ for (const game of document.querySelectorAll(".bandit-game")) {
   const GENRES = ["comedy", "thriller"];
   const part = (name) => game.querySelector(`.${name}`);
   const picks = [...game.querySelectorAll(".pick")];
+  const kept = memory("game");
   let chances, trials;
 
-  function start() {
-    chances = Math.random() < 0.5 ? [0.5, 0.75] : [0.75, 0.5];
+  function start(earlier) {
+    chances = earlier?.chances ?? (Math.random() < 0.5 ? [0.5, 0.75] : [0.75, 0.5]);
     trials = [];
     part("outcome").textContent = `Night 1 of ${NIGHTS}. Which genre will you watch?`;
     part("history").replaceChildren();
     part("results").hidden = true;
     picks.forEach((button) => (button.disabled = false));
+    earlier?.trials.forEach(show);
   }
 
   function watch(choice) {
-    const reward = Number(Math.random() < chances[choice]);
+    show({ choice, reward: Number(Math.random() < chances[choice]) });
+    kept.write({ chances, trials });
+    if (trials.length === NIGHTS) part("results").focus({ preventScroll: true });
+  }
+
+  function show({ choice, reward }) {
     trials.push({ choice, reward });
     const mark = Object.assign(document.createElement("span"), { className: reward ? "win" : "loss" });
     mark.textContent = GENRES[choice][0].toUpperCase() + (reward ? "✓" : "✗");
@@ -43,11 +50,10 @@ for (const game of document.querySelectorAll(".bandit-game")) {
     const rows = trials.map(({ choice, reward }, t) => `you,${t + 1},${choice},${reward}\n`);
     part("download").href = "data:text/csv," + encodeURIComponent("participant,trial,choice,reward\n" + rows.join(""));
     part("results").hidden = false;
-    part("results").focus({ preventScroll: true });
     picks.forEach((button) => (button.disabled = true));
   }
 
   picks.forEach((button, choice) => button.addEventListener("click", () => watch(choice)));
-  part("again").addEventListener("click", () => (start(), picks[0].focus()));
-  start();
+  part("again").addEventListener("click", () => (kept.write(null), start(), picks[0].focus()));
+  start(kept.read());
 }
