@@ -1,14 +1,45 @@
-// Whatever scrolls sideways must be reachable by keyboard, and a slider's handle needs a name.
+// Whatever scrolls sideways must be reachable by keyboard, and a slider's handle needs a name and a value.
 function mend() {
-  for (const box of document.querySelectorAll("pre, .math, .output.text_html, .pst-scrollable-table-container")) {
+  for (const box of document.querySelectorAll("pre, div.math, .output.text_html, .pst-scrollable-table-container")) {
     if (box.scrollWidth > box.clientWidth && !box.hasAttribute("tabindex")) box.tabIndex = 0;
   }
   for (const handle of document.querySelectorAll(".noUi-handle:not([aria-label])")) {
-    handle.setAttribute("aria-label", handle.closest(".widget-slider").querySelector("label").textContent);
+    const [label, readout] = handle.closest(".widget-slider").querySelectorAll("label, .widget-readout");
+    handle.setAttribute("aria-label", label.textContent);
+    // At each move, ipywidgets gives the stop's index as the value.
+    const say = () => handle.ariaValueText === readout.textContent || (handle.ariaValueText = readout.textContent);
+    const watcher = new MutationObserver(say);
+    watcher.observe(handle, { attributeFilter: ["aria-valuetext"] });
+    watcher.observe(readout, { childList: true });
+    say();
   }
 }
 new ResizeObserver(mend).observe(document.body);
 addEventListener("load", mend);
+
+// A table that is too wide for the page becomes a card for each row, with every cell under its column's name.
+function stackTables() {
+  for (const table of document.querySelectorAll("table.table:has(thead)")) {
+    table.classList.remove("stacked");
+    if (table.offsetWidth <= table.parentElement.clientWidth + 1) continue;
+    table.classList.add("stacked");
+    for (const cell of table.querySelectorAll("td:not(:has(.column-name))")) {
+      const name = Object.assign(document.createElement("div"), { className: "column-name" });
+      name.append(...table.tHead.rows[0].cells[cell.cellIndex].cloneNode(true).childNodes);
+      cell.classList.toggle("long", cell.textContent.length > 24);
+      cell.classList.toggle("blank", !cell.textContent.trim());
+      cell.prepend(name);
+    }
+  }
+}
+stackTables();
+addEventListener("resize", stackTables);
+addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(stackTables));
+
+// On a phone the menus are drawers, which would hide the section that a link leads to.
+for (const drawer of document.querySelectorAll("dialog[id$=sidebar-modal]")) {
+  drawer.addEventListener("click", (event) => event.target.closest("a[href]") && drawer.close());
+}
 
 // The theme leaves its menu's folding arrows unnamed, and the bibliography is marked as a list with no items.
 for (const arrow of document.querySelectorAll(".bd-docs-nav summary")) arrow.setAttribute("aria-label", "Show more pages");
