@@ -14,7 +14,7 @@ parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath, amsmath]
 
 # Once the site has an address, its notebooks fetch what they need, and pages link to Colab and Binder.
-# The repository is needed only if the address is not on github.io.
+# The footer links to the repository. Name it only if the address is not on github.io.
 repository:
   url: ""
 html:
@@ -22,6 +22,7 @@ html:
   extra_footer: Text under CC BY 4.0, code under the MIT licence.
 
 sphinx:
+  recursive_update: true  # Or the theme's options below would replace the footer above.
   extra_extensions: [workbook.site.extension, sphinx.ext.napoleon, sphinx.ext.autodoc]
   config:
     bibtex_reference_style: author_year
@@ -36,6 +37,7 @@ sphinx:
     napoleon_use_ivar: true
     napoleon_use_rtype: false
     default_role: code
+    mathjax3_config: {options: {menuOptions: {settings: {inTabOrder: false}}}}
     html_theme_options:
       navbar_persistent: []
       use_download_button: false

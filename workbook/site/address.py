@@ -13,10 +13,14 @@ BRANCH = "gh-pages"
 
 @dataclass(frozen=True)
 class Address:
-    """The site's `url`, and the GitHub `repository` whose gh-pages branch holds it. Either may be empty."""
+    """The site's `url`, the GitHub `repository` whose gh-pages branch holds it, and its `source` on any host.
+
+    Each may be empty.
+    """
 
     url: str = ""
     repository: str = ""
+    source: str = ""
 
     @classmethod
     def of(cls, root: Path, url: str | None = None) -> "Address":
@@ -25,11 +29,13 @@ class Address:
         url = (url or config["html"].get("baseurl") or "").rstrip("/")
         if url and not re.fullmatch(r"https?://[\w.:-]+(/[\w.~%/-]*)?", url):
             raise DataError(f"The site's address must be like https://you.github.io/course, not {url!r}.")
-        named = re.fullmatch(
-            r"https://github\.com/([\w.-]+/[\w.-]+?)(\.git)?/?", config["repository"].get("url") or ""
-        )
+        source = config["repository"].get("url") or ""
+        if source and not re.match(r"https?://[^/@]+/", source):
+            raise DataError("In _config.yml, `repository: url` must be like https://github.com/you/course.")
+        named = re.fullmatch(r"https://github\.com/([\w.-]+/[\w.-]+?)(\.git)?/?", source)
         pages = re.fullmatch(r"https://(([\w-]+)\.github\.io)(?:/([\w.-]+))?", url)
-        return cls(url, named[1] if named and url else f"{pages[2]}/{pages[3] or pages[1]}" if pages else "")
+        repository = named[1] if named and url else f"{pages[2]}/{pages[3] or pages[1]}" if pages else ""
+        return cls(url, repository, source or (repository and f"https://github.com/{repository}"))
 
     def launchers(self, file: str) -> dict[str, str]:
         """Links that open one of the site's notebooks. Both services read it from GitHub."""

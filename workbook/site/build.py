@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import nbformat
+import yaml
 
 from helpers import DataError
 
@@ -51,8 +52,11 @@ def _files(root: Path, only: Sequence[str], address: Address, work: Path) -> tup
     """Every file that Jupyter Book reads, and the downloads that go beside its pages."""
     # The glossary and the bibliography are always built, since every chapter links to them.
     wanted = {*matching(only, root), *matching(["/glossary", "/bibliography"], root)}
-    copied = [root / "_config.yml", root / "_toc.yml", *(root / "book").rglob("*.bib")]
+    copied = [root / "_toc.yml", *(root / "book").rglob("*.bib")]
     source = {file.relative_to(root).as_posix(): file.read_bytes() for file in copied}
+    config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
+    config["html"]["baseurl"] = address.url
+    source["_config.yml"] = yaml.safe_dump(config).encode()
     extras = {f"{downloads.FOLDER}/library.zip": downloads.library()} | (
         downloads.binder_files() if address.repository else {}
     )

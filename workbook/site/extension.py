@@ -1,5 +1,7 @@
-"""What the book adds to Sphinx: checkpoints, the game, figure captions and locally served scripts."""
+"""What the book adds to Sphinx: checkpoints, the game, captions, search and locally served scripts."""
 
+import dataclasses
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from helpers import DataError
 
-from . import checkpoints
+from . import checkpoints, listings, plain, search, source
 
 LOGGER = logging.getLogger(__name__)
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -122,6 +124,27 @@ def _link_to_pages(app: Sphinx, doctree: nodes.document) -> None:
             link["refdomain"], link["reftargetid"] = "doc", anchor or None
 
 
+def _public_signature(
+    app: Sphinx, what: str, name: str, thing: Any, options: Any, signature: str | None, returns: str | None
+) -> tuple[str, str | None] | None:
+    """A dataclass's signature without its private fields, and with the defaults that its factories make."""
+    if not signature or not dataclasses.is_dataclass(thing):
+        return None
+    for field in dataclasses.fields(thing):
+        if callable(field.default_factory):
+            made = field.default_factory()
+            signature = signature.replace(f"{field.name}=<factory>", f"{field.name}={made!r}")
+    return re.sub(r"(, )?(?<=[( ])_\w+(=[^,)]*)?", "", signature), returns
+
+
+def _label_references(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Head each entry of the bibliography with its authors and year, as the text cites it."""
+    cited = app.env.domaindata["cite"]["citations"]
+    entries = {citation.citation_id: citation.entry for citation in cited}
+    for citation in doctree.findall(nodes.citation):
+        citation[0] = nodes.label("", plain.citation(entries[citation["ids"][0]], in_text=True))
+
+
 def _drop_thebe(app: Sphinx, *_: Any) -> None:
     """Thebe's script is added even when Thebe is off, and then throws."""
     for listeners in app.events.listeners.values():
@@ -136,8 +159,16 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_post_transform(Figures)
     app.connect("config-inited", _use_local_scripts)
     app.connect("doctree-read", _link_to_pages)
+    app.setup_extension("sphinx.ext.autodoc")
+    app.connect("autodoc-process-signature", _public_signature)
+    app.connect("builder-inited", listings.use_lines)
+    app.connect("doctree-resolved", _label_references)
+    app.connect("doctree-resolved", search.note_page)
+    app.connect("html-collect-pages", search.write_index)
+    app.connect("html-collect-pages", source.write_zip)
+    app.connect("html-page-context", source.link_in_footer)
     _drop_thebe(app)
     app.add_css_file("book.css")
-    for script in ("checkpoint.js", "game.js", "page.js"):
+    for script in ("memory.js", "checkpoint.js", "game.js", "page.js"):
         app.add_js_file(script, defer="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from helpers import datasets
 
-from ..labs.master import all_labs
+from ..labs.master import Lab, all_labs
 from . import checkpoints
 from .pages import all_pages
+
+SHOWN = ("Objectives", "Timed plan", "Misconceptions")
 
 
 def data_cards(_: Path) -> str:
@@ -17,13 +19,28 @@ def data_cards(_: Path) -> str:
     )
 
 
+def _notes(lab: Lab) -> dict[str, str]:
+    """The sections of a lab's teaching notes, by heading. The opening's heading is empty."""
+    text = (lab.folder / "notes.md").read_text(encoding="utf-8").partition("\n")[2]
+    parts = ["", *map(str.strip, re.split(r"^## (.*)", text, flags=re.MULTILINE))]
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def teaching_notes(root: Path) -> str:
+    """Each lab's notes. Students can read the site, so only sections known to hold no answer are shown."""
+    parts = []
+    for lab in all_labs(root / "labs"):
+        notes = _notes(lab)
+        parts += [f"## {lab.title}", notes[""], f"[Open the lab](../../labs/{lab.name}.md)."]
+        parts += [f"### {name}\n\n{notes[name]}" for name in SHOWN if name in notes]
+    return "\n\n".join(parts)
+
+
 def objectives(root: Path) -> str:
     """For each lab: the objectives in its teaching notes, and the key to its chapter's checkpoints."""
     chapters, parts = {page.stem[:2]: page for page in all_pages(root) if page.has_code}, []
     for lab in all_labs(root / "labs"):
-        notes = (lab.folder / "notes.md").read_text(encoding="utf-8")
-        table = notes.partition("## Objectives")[2].partition("\n## ")[0].strip()
-        parts += [f"## {lab.title}", table]
+        parts += [f"## {lab.title}", _notes(lab).get("Objectives", "")]
         if page := chapters.get(lab.name[:2]):
             key = []
             for number, text in enumerate(checkpoints.BLOCK.findall(page.text), 1):
@@ -37,7 +54,7 @@ def objectives(root: Path) -> str:
 
 def filled(text: str, root: Path) -> str:
     """The text, with each line `<!-- generated: NAME -->` replaced by what that function here returns."""
-    makers = {"data_cards": data_cards, "objectives": objectives}
+    makers = {"data_cards": data_cards, "objectives": objectives, "teaching_notes": teaching_notes}
     return re.sub(
         r"^<!-- generated: (\w+) -->$", lambda match: makers[match[1]](root), text, flags=re.MULTILINE
     )

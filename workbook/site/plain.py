@@ -22,9 +22,10 @@ def _references(root: Path) -> dict[str, Any]:
     return dict(parse_file(root / "book/reference/references.bib").entries)
 
 
-def _citation(entry: Any, in_text: bool) -> str:
+def citation(entry: Any, in_text: bool) -> str:
+    """The authors and year of an entry of the bibliography."""
     names = [str(Text.from_latex(" ".join(p.prelast_names + p.last_names))) for p in entry.persons["author"]]
-    who = f"{names[0]} and others" if len(names) > 2 else " and ".join(names)
+    who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
     return f"{who} ({entry.fields['year']})" if in_text else f"{who} {entry.fields['year']}"
 
 
@@ -44,7 +45,7 @@ def plain_markdown(text: str, page: Page, address: Address) -> str:
 
     def cite(match: re.Match[str]) -> str:
         cited = "; ".join(
-            _citation(_references(page.root)[key.strip()], match[1] == "t") for key in match[2].split(",")
+            citation(_references(page.root)[key.strip()], match[1] == "t") for key in match[2].split(",")
         )
         return cited if match[1] == "t" else f"({cited})"
 
