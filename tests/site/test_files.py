@@ -10,8 +10,8 @@ from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
-from clean_python import run_notebook
+from built_site import soup
+from clean_python import run, run_notebook
 from solution_leaks import leaks
 
 from workbook.labs import master
@@ -20,11 +20,6 @@ from workbook.site import browser, checkpoints, downloads, pages
 from workbook.site.address import Address
 
 PAGES = pages.all_pages()
-
-
-@cache
-def soup(path):
-    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
 @cache
@@ -97,6 +92,16 @@ def test_a_download_runs_beside_its_library_without_the_project(site, tmp_path, 
     for name in ("03_learning.ipynb", "library.zip"):
         shutil.copy(site / "notebooks" / name, tmp_path)
     run_notebook(student_python, tmp_path / "03_learning.ipynb")
+
+
+@pytest.mark.parametrize("twice", [False, True], ids=["as Safari unzips", "as Windows unzips"])
+def test_a_first_cell_accepts_what_is_already_unzipped(twice, site, tmp_path, student_python):
+    lab = master.find("1")
+    chapter = json.loads((site / "notebooks/03_learning.ipynb").read_text(encoding="utf-8"))["cells"][1]
+    for name, code in {"library": "".join(chapter["source"]), lab.name: lab.framed(lab.cells)[1][1]}.items():
+        shutil.unpack_archive(site / f"notebooks/{name}.zip", tmp_path / name if twice else tmp_path)
+        done = run(student_python, tmp_path, "-c", code + "\nimport helpers; print(helpers.__file__)")
+        assert done.stdout.startswith(str(tmp_path / name)), done.stderr
 
 
 def test_with_an_address_notebooks_fetch_what_they_need(site, tmp_path, student_python):

@@ -1,11 +1,12 @@
 """Every page in real Chromium: at phone and desktop width, light and dark."""
 
 import pytest
+from built_site import DESKTOP, PHONE, visit
+from playwright.sync_api import expect
 
 from helpers import bandits
 from workbook.site import checkpoints, pages
 
-PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 AXE = """async (rules) => {
   const options = {preload: false, resultTypes: ["violations"], ...(rules ? {runOnly: rules} : {})};
   const {violations} = await axe.run(document, options);
@@ -21,6 +22,11 @@ TOO_WIDE = """() => {
   if (document.documentElement.scrollWidth > innerWidth) return ["the page"];
   return wide.map((e) => e.outerHTML.slice(0, 200));
 }"""
+# What a reader would have to swipe to see: lines of code, and tables in the text.
+SWIPED = """() => [...document.querySelectorAll(".cell_input pre, div:has(> table.table)")]
+  .filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.textContent.slice(0, 200))"""
+IDLE_STOPS = """() => [...document.querySelectorAll(".math, .math *")]
+  .filter((e) => e.tabIndex >= 0 && e.scrollWidth <= e.clientWidth).length"""
 # Picks each checkpoint's first wrong answer and then its right ones, and reports what the page said.
 ANSWER_ALL = """() => [...document.querySelectorAll("form.checkpoint")].map((form) =>
   [[...form.querySelectorAll(".wrong input")].slice(0, 1), form.querySelectorAll(".right input")]
@@ -31,11 +37,6 @@ ANSWER_ALL = """() => [...document.querySelectorAll("form.checkpoint")].map((for
     const reasons = [...form.querySelectorAll(".reason")].filter((reason) => reason.checkVisibility());
     return [form.querySelector(".verdict").textContent, reasons.length];
   }))"""
-
-
-def visit(tab, address, name):
-    tab.goto(f"{address}/{name}.html")
-    tab.evaluate("async () => { await window.MathJax?.startup?.promise; await document.fonts.ready }")
 
 
 def theme(tab, name):
@@ -52,6 +53,7 @@ def move_every_slider(tab, count):
             "([f, alt]) => [...f.querySelectorAll('img')].some((i) => i.checkVisibility() && i.alt != alt)",
             arg=[figure.element_handle(), before],
         )
+        expect(handle).to_have_attribute("aria-valuetext", figure.locator(".widget-readout").inner_text())
 
 
 @pytest.mark.parametrize("page", pages.all_pages(), ids=lambda page: page.name)
@@ -59,6 +61,7 @@ def test_a_page_works(page, tab, address, axe):
     text = "" if page.name.startswith("labs/") else page.text
     asked = [checkpoints.parse(block) for block in checkpoints.BLOCK.findall(text)]
     visit(tab, address, page.name)
+    assert tab.evaluate(SWIPED) == [] and tab.evaluate(IDLE_STOPS) == 0
     tab.evaluate(axe)
     sample = page.name.endswith(
         ("index", "02_simulating", "api")
@@ -98,6 +101,21 @@ def test_a_checkpoint_answers_by_tap_and_by_keyboard(tab, address):
     assert form.locator(".verdict").inner_text() == "That's right."
 
 
+def test_the_self_test_says_which_questions_were_missed_at_first(tab, address):
+    visit(tab, address, "book/guides/self_test")
+    for number, tries in {1: [".right"], 2: [".wrong", ".right"], 5: [".wrong"]}.items():
+        form = tab.locator(f"#checkpoint-{number}")
+        for kind in tries:
+            form.locator(f"{kind} input").first.check()
+            form.get_by_role("button", name="Check").tap()
+    tab.reload()
+    result = tab.locator(".first-tries").first
+    assert "1 of 8.\nMissed at first: question 2, question 5.\nNot answered yet" in result.inner_text()
+    result.get_by_role("button", name="Start again").tap()
+    tab.reload()
+    assert "question" not in result.inner_text()
+
+
 @pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_the_game_agrees_with_the_library(tab, address, axe, size, tmp_path):
     tab.set_viewport_size(size)
@@ -108,6 +126,10 @@ def test_the_game_agrees_with_the_library(tab, address, axe, size, tmp_path):
         button.tap() if night < 3 else button.press("Enter")
         if ("disliked" in game.locator(".outcome").inner_text()) != (night % 7 == 0):
             choice = 1 - choice
+        if night in (9, 39):  # A reload loses nothing, during the game or after it.
+            before = game.inner_text()
+            tab.reload()
+            assert game.inner_text() == before
     with tab.expect_download() as download:
         game.locator(".download").click()
     download.value.save_as(tmp_path / "my_choices.csv")
@@ -126,6 +148,7 @@ def test_the_game_agrees_with_the_library(tab, address, axe, size, tmp_path):
     tab.evaluate(axe)
     assert tab.evaluate(AXE, None) == []
     game.get_by_role("button", name="Play again").click()
+    tab.reload()
     assert "Night 1 " in game.locator(".outcome").inner_text()
 
 

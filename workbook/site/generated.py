@@ -9,8 +9,6 @@ from ..labs.master import Lab, all_labs
 from . import checkpoints
 from .pages import all_pages
 
-SHOWN = ("Objectives", "Timed plan", "Misconceptions")
-
 
 def data_cards(_: Path) -> str:
     """The card of each bundled set."""
@@ -32,7 +30,9 @@ def teaching_notes(root: Path) -> str:
     for lab in all_labs(root / "labs"):
         notes = _notes(lab)
         parts += [f"## {lab.title}", notes[""], f"[Open the lab](../../labs/{lab.name}.md)."]
-        parts += [f"### {name}\n\n{notes[name]}" for name in SHOWN if name in notes]
+        # Where students draw conclusions of their own, the misconceptions would give those away.
+        shown = ["Objectives", "Timed plan", *([] if lab.personal else ["Misconceptions"])]
+        parts += [f"### {name}\n\n{notes[name]}" for name in shown if name in notes]
     return "\n\n".join(parts)
 
 
