@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -138,11 +139,17 @@ def _public_signature(
 
 
 def _label_references(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """Head each entry of the bibliography with its authors and year, as the text cites it."""
+    """Head each entry of the bibliography with its authors and year, as the text cites it, and sort."""
     cited = app.env.domaindata["cite"]["citations"]
     entries = {citation.citation_id: citation.entry for citation in cited}
     for citation in doctree.findall(nodes.citation):
         citation[0] = nodes.label("", plain.citation(entries[citation["ids"][0]], in_text=True))
+    for holder in {citation.parent for citation in doctree.findall(nodes.citation)}:
+        holder.children.sort(key=lambda citation: _alphabetical(citation.children[0].astext()))
+
+
+def _alphabetical(label: str) -> str:
+    return unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode().lower()
 
 
 def _drop_thebe(app: Sphinx, *_: Any) -> None:

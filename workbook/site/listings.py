@@ -23,7 +23,8 @@ class Lines(HtmlFormatter):  # type: ignore[misc]
             if columns and not CODE.search(line):
                 return line
             indent = len(text) - len(text.lstrip(" "))
-            return f'<span class="code-line" style="--indent: {indent}ch">{JOINT.sub("<wbr>", line)}</span>'
+            breakable = JOINT.sub("<wbr>", line.removesuffix("\n"))
+            return f'<span class="code-line" style="--indent: {indent}ch">{breakable}</span>\n'
 
         return super().wrap((1, marked(line, text)) for line, text in lines)
 
