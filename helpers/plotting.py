@@ -80,8 +80,12 @@ def slider(draw: Callable[[Any, Axes], object], name: str, values: Iterable[Any]
         layout={"width": "98%"},
         style={"description_width": "auto"},
     )
-    stack = widgets.Stack(frames, selected_index=first)
-    widgets.jslink((handle, "index"), (stack, "selected_index"))
+    if hasattr(widgets, "Stack"):
+        stack = widgets.Stack(frames, selected_index=first)
+        widgets.jslink((handle, "index"), (stack, "selected_index"))
+    else:  # Colab has ipywidgets 7, where the kernel must swap the frames.
+        stack = widgets.Box([frames[first]])
+        handle.observe(lambda change: setattr(stack, "children", [frames[change.new]]), "index")
 
     class Slider(widgets.VBox):  # type: ignore[misc]
         def __repr__(self) -> str:

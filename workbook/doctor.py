@@ -6,7 +6,7 @@ from importlib import metadata
 # What a student needs, with the oldest version that works. A bundle's requirements.txt lists these.
 REQUIREMENTS = {
     "ipython": "7.34",
-    "ipywidgets": "8.0",
+    "ipywidgets": "7.7",
     "matplotlib": "3.9",
     "numpy": "2.0",
     "openpyxl": "3.1",

@@ -14,6 +14,14 @@ def test_a_slider_is_linked_to_its_frames_in_the_browser():
     assert "&lt;b&gt;1" in stack.children[0].value and "<b>" not in stack.children[0].value
 
 
+def test_a_slider_works_without_the_stack_that_colab_lacks(monkeypatch):
+    monkeypatch.delattr("ipywidgets.Stack")
+    handle, box = plotting.slider(lambda v, ax: f"Frame {v}", "v", [1, 2, 3], start=2).children
+    assert ["Frame 2" in frame.value for frame in box.children] == [True]
+    handle.index = 2
+    assert ["Frame 3" in frame.value for frame in box.children] == [True]
+
+
 def test_a_start_that_is_no_stop_is_refused():
     with pytest.raises(DataError, match="start"):
         plotting.slider(print, "v", [1, 2], start=5)
