@@ -20,8 +20,8 @@ jobs:
       WORKBOOK_DATA: ${{ github.workspace }}/_build/data
       PYTHONUTF8: "1"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip

@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 from pathlib import Path
+from textwrap import indent
 
 import nbformat
 from nbformat import NotebookNode
@@ -19,7 +20,16 @@ from .plain import plain_markdown
 
 FOLDER = "notebooks"
 LIBRARIES = "".join(f"{name}>={least}\n" for name, least in REQUIREMENTS.items()) + "mlxtend>=0.23.4\n"
-FETCH = 'urllib.request.urlretrieve("{url}/notebooks/{name}.zip", "{name}.zip")'
+FETCH = """\
+import ssl
+import urllib.request
+
+import certifi
+
+_trust = ssl.create_default_context()
+_trust.load_verify_locations(certifi.where())  # Python for macOS comes with no certificates.
+with urllib.request.urlopen("{url}/notebooks/{name}.zip", context=_trust) as _reply:
+    Path("{name}.zip").write_bytes(_reply.read())"""
 ASK = """raise FileNotFoundError("Put library.zip, from the book's page, beside this notebook.")"""
 SETUP = """\
 # Run this cell first. It finds the book's library, or unpacks it.
@@ -27,14 +37,13 @@ import importlib.util
 import shutil
 import subprocess
 import sys
-import urllib.request
 from pathlib import Path
 
 if not importlib.util.find_spec("helpers"):
     # Safari unzips what it downloads, and Windows unzips into a second folder.
     folder = Path("library/library" if Path("library/library").is_dir() else "library")
     if not (folder / "helpers").is_dir() and not Path("library.zip").exists():
-        {get}
+{get}
     if Path("library.zip").exists():
         shutil.unpack_archive("library.zip", folder.parent)
     sys.path.insert(0, str(folder.resolve()))
@@ -55,7 +64,7 @@ def page_notebook(page: Page, finished: NotebookNode, address: Address) -> bytes
         if caption := cell.metadata.get("caption"):
             cells.append(("markdown", f"*{caption.strip()}*"))
     get = (FETCH if address.url else ASK).format(name="library", url=address.url)
-    return _written([cells[0], ("code", SETUP.format(get=get)), *cells[1:]])
+    return _written([cells[0], ("code", SETUP.format(get=indent(get, " " * 8))), *cells[1:]])
 
 
 def library() -> bytes:
@@ -83,9 +92,9 @@ def lab_files(lab: Lab, address: Address, cache: Path) -> dict[str, bytes]:
     files = {f"{FOLDER}/{lab.name}.zip": kept.read_bytes()}
     if address.url:
         first, *rest = lab.framed(lab.student_cells())
-        fetch = "# This fetches the lab's files.\nimport urllib.request\nfrom pathlib import Path\n\n"
-        fetch += f'if not Path("helpers").is_dir() and not Path("{lab.name}.zip").exists():\n    '
-        fetch += FETCH.format(name=lab.name, url=address.url)
+        fetch = "# This fetches the lab's files.\nfrom pathlib import Path\n\n"
+        fetch += f'if not Path("helpers").is_dir() and not Path("{lab.name}.zip").exists():\n'
+        fetch += indent(FETCH.format(name=lab.name, url=address.url), "    ")
         files[f"{FOLDER}/lab_{lab.name}.ipynb"] = _written([first, ("code", fetch), *rest])
     return files
 
