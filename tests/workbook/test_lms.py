@@ -117,6 +117,13 @@ def test_a_worksheet_with_a_scale_is_refused(tmp_path, language):
         roster(tmp_path, worksheet((head, language[1], "Fail\nPass")))
 
 
+def test_a_file_named_after_a_group_counts_for_its_members_and_one_named_after_a_marker_for_no_one(tmp_path):
+    text = "student,name,group\n１,Ann,Team A\n2,Bo,Team A\n3,Cy,Team B\n"
+    assert placed(tmp_path, text, "team_a.ipynb") == {"１": 0, "2": 0}
+    assert placed(tmp_path, text, "team_a.ipynb", "1.ipynb") == {"2": 0}
+    assert placed(tmp_path, worksheet(LANGUAGES[1], blind=True), "Li Wu.ipynb") == {}
+
+
 def test_a_plain_list_with_a_constant_number_is_no_worksheet(tmp_path):
     text = "id,name,email,room,mark,year,a,b\nst1,Ann,a@x,A,,2026,x,y\nst2,Bo,b@x,A,,2026,x,y\n"
     assert [entry.student for entry in roster(tmp_path, text).entries] == ["st1", "st2"]
@@ -212,6 +219,9 @@ def test_marks_typed_blind_reach_canvas_once_it_shows_the_names(tmp_path):
     summary = grade(Job(LAB, hand_in(tmp_path / "named", {"leeann_104_9002_lab.ipynb": work}), out))
     assert (out / "canvas.csv").read_text().splitlines()[2:] == ["leeann,104,,95%"]
     assert len(read_csv(out / "grades.csv")) == 1 and "anonymous" not in summary
+    hand_in(out, {"marks.csv": b"student,adjustment\n104,50\n"})  # The score is held back.
+    grade(Job(LAB, tmp_path / "named", out))
+    assert not (out / "canvas.csv").exists()
 
 
 @pytest.mark.parametrize(

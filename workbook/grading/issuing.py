@@ -68,9 +68,10 @@ def keys_for(
             raise DataError("it has data of its own; grade with the --out that was release's --results")
         return public | {"files": keys.practice(lab).files}, secret, ["graded on the practice set"]
     # Whose data it is follows from who handed it in, never from what the notebook says.
-    if not (owner := next(iter(read_roster(issued).match([record])), None)):
+    if not (owners := read_roster(issued).match([record])):
         raise DataError("the file's name matches no one who was given data; rename it to an id in issued.csv")
-    people = keys.own_people(lab, seed, folded(owner))
+    theirs = [keys.own_people(lab, seed, folded(owner)) for owner in owners]  # A group may use any member's.
+    people = next((one for one in theirs if one.tag == notebook.people), theirs[0])
     notes = ["the notebook is not the one issued with this student's data"] * (notebook.people != people.tag)
     return (
         keys.with_conclusions(lab, public, None) | {"files": people.files},

@@ -67,7 +67,8 @@ class Roster:
         found = [e for e in self.entries if folded(record.student) in e.ids and record.system != "moodle"]
         if record.system == "canvas":  # Its number may be someone else's in the university's list.
             found = [entry for entry in found if entry in namesakes or entry.name in ("", entry.student)]
-        if found := found or namesakes:
+        # A translated worksheet's groups are not certain: the same column may hold markers.
+        if (found := found or namesakes) or self.layout.groups:
             return found if len(found) == 1 else []
         groups = {
             group for entry in self.entries for group in entry.groups if name and letters(group) == name
@@ -113,7 +114,7 @@ def read_roster(path: Path) -> Roster:
     untouched, entries = raw.frame.to_dict("index"), []
     for student, (number, row) in zip(ids, table.frame.to_dict("index").items(), strict=True):
         known = {folded(student), *(folded(row[header]) for header in aliases)}
-        known |= {one.partition("@")[0] for one in known}
+        known |= {unicodedata.normalize("NFKC", one).partition("@")[0] for one in known}
         status = row[table.columns["status"]] if layout.system == "moodle" and "status" in table else ""
         entries.append(
             Entry(
@@ -131,7 +132,8 @@ def read_roster(path: Path) -> Roster:
 def _plain(table: Table) -> Layout:
     if not (ids := [role for role in (*IDS, "name", "full name") if role in table]):
         raise DataError(
-            f"{table.name} needs a column called 'student'. Its columns are {listing(table.frame)}."
+            f"{table.name} needs a column called 'student'. Its columns are {listing(table.frame)}. "
+            "If it is Moodle's worksheet, pass it unedited."
         )
     # Beside a column of ids, "student" holds names.
     key = next((role for role in ("student id", "id") if role in table), ids[0])

@@ -83,8 +83,9 @@ def bears_name(owner: Owner, entry: Entry) -> bool:
 
 def layout(table: Table) -> Layout | None:
     """A gradebook's export or a group set's roster, if the table is one."""
-    if "canvas_user_id" in table:  # The first header is translated.
-        return Layout("canvas", _keyed(table, "canvas_user_id"), [table.frame.columns[0]])
+    if "canvas_user_id" in table:
+        name = table.columns.get("name", table.frame.columns[0])  # It may be translated.
+        return Layout("canvas", _keyed(table, "canvas_user_id"), [name])
     names = ["student"] if "student" in table else ["first name", "last name"]
     if not {*names, "id", "section"} <= {*table.columns}:
         return None
