@@ -76,10 +76,3 @@ def judge_here(key: Key, space: dict[str, Any], marked: bool = False) -> Verdict
         return judge(key, None)
     how, seconds = (space[key["name"]], key["probe"], key["random"]), GRADING if marked else CHECK
     return judge(key, [call_group(*how, g["cases"], seconds, sleep_counts=not marked) for g in key["groups"]])
-
-
-def require(key: str, space: dict[str, Any]) -> None:
-    """Raise unless the answer passes a key given as JSON. nbgrader's test cells call this."""
-    verdict = judge_here(json.loads(key), space, marked=True)
-    if verdict.status != PASSED:
-        raise AssertionError(f"{verdict.name}: {verdict.status}. {verdict.hint}")

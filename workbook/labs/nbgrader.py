@@ -7,6 +7,7 @@ from typing import Any
 
 import nbformat
 
+from ..checking import hidden
 from ..checking.notebooks import ANSWER_MARK
 from ..checking.outcomes import Key
 from . import keys
@@ -16,9 +17,8 @@ from .release import as_notebook, bundle, write_new
 TEST = """\
 # {name}, {group} cases. The hidden test draws fresh ones too.
 ### BEGIN HIDDEN TESTS
-from workbook.checking.checker import require
-require({public!r}, globals())
-require({secret!r}, globals())
+from workbook.checking.hidden import require
+require({lab!r}, {name!r}, {number}, globals())
 ### END HIDDEN TESTS"""
 
 
@@ -33,32 +33,39 @@ def _marks(name: str, *, solution: bool, points: float | None = None) -> dict[st
     return marks | ({"grade": False} if points is None else {"grade": True, "points": points})
 
 
-def _one_group(key: Key, number: int) -> str:
+def _one_group(key: Key, number: int) -> Key:
     """A key for one group. Without the mistakes, since one group cannot tell them apart."""
-    return json.dumps(key | {"hints": [], "groups": [key["groups"][number] | {"mistakes": []}]})
+    return key | {"hints": [], "groups": [key["groups"][number] | {"mistakes": []}]}
 
 
-def source(lab: Lab, seed: str) -> bytes:
+def hidden_keys(lab: Lab, seed: str) -> bytes:
+    """For each exercise and each of its groups, the public key and the secret one."""
+    found = {
+        pair[0]["name"]: [
+            [_one_group(key, number) for key in pair] for number in range(len(pair[0]["groups"]))
+        ]
+        for pair in zip(keys.public(lab)["exercises"], keys.secret(lab, seed)["exercises"], strict=True)
+    }
+    return json.dumps(found).encode()
+
+
+def source(lab: Lab) -> bytes:
     """The lab with nbgrader's marks, and a test cell for each group of cases."""
     cells: list[tuple[str, str]] = []
     marks = {}
-    pairs = list(zip(keys.public(lab)["exercises"], keys.secret(lab, seed)["exercises"], strict=True))
+    waiting = list(keys.public(lab)["exercises"])
     for kind, text in lab.framed(lab.cells):
         if kind == "code" and SOLUTION.search(text):
             marks[len(cells)] = _marks(f"answer-{len(cells)}", solution=True)
         elif text.startswith(ANSWER_MARK):
             marks[len(cells)] = _marks("written", solution=True, points=lab.written_points)
         cells.append((kind, text))
-        for public, secret in [
-            pair for pair in pairs if kind == "code" and f'check("{pair[0]["name"]}")' in text
-        ]:
-            pairs.remove((public, secret))
-            for number, group in enumerate(public["groups"]):
-                marks[len(cells)] = _marks(
-                    f"{public['name']}-{number}", solution=False, points=group["points"]
-                )
-                hidden = {"public": _one_group(public, number), "secret": _one_group(secret, number)}
-                cells.append(("code", TEST.format(name=public["name"], group=group["name"], **hidden)))
+        for key in [key for key in waiting if kind == "code" and f'check("{key["name"]}")' in text]:
+            waiting.remove(key)
+            for number, group in enumerate(key["groups"]):
+                marks[len(cells)] = _marks(f"{key['name']}-{number}", solution=False, points=group["points"])
+                test = TEST.format(lab=lab.name, name=key["name"], number=number, group=group["name"])
+                cells.append(("code", test))
     notebook = as_notebook(cells)
     for number, mark in marks.items():
         notebook.cells[number].metadata["nbgrader"] = mark
@@ -66,9 +73,10 @@ def source(lab: Lab, seed: str) -> bytes:
 
 
 def release(labs: Sequence[Lab], out: Path, seed: str) -> None:
-    """Write `source/NN_name/` for each lab, as nbgrader expects it in a course's folder."""
+    """Write `source/NN_name/` for each lab, and its keys outside it: students get all that is inside."""
     files: dict[str, bytes] = {}
     for lab in labs:
-        contents = bundle(lab) | {f"{lab.name}.ipynb": source(lab, seed)}
+        contents = bundle(lab) | {f"{lab.name}.ipynb": source(lab)}
         files |= {f"source/{lab.name}/{name}": content for name, content in contents.items()}
+        files[f"{hidden.FOLDER}/{lab.name}.json"] = hidden_keys(lab, seed)
     write_new(out, files)
