@@ -123,16 +123,18 @@ def _grade(options: argparse.Namespace) -> bool:
 
 
 def _verify(options: argparse.Namespace) -> bool:
-    from .labs import master, proofs, survivors
+    from .labs import master, proofs, shipping, survivors
 
     sound = True
     for lab in [master.find(name, options.labs) for name in options.lab] or master.all_labs(options.labs):
-        faults = list(proofs.faults(lab, seeds=50 if options.thorough else 5))
-        if options.thorough:
-            tally, escaped = survivors.report(lab)
-            print(tally)
-            faults += escaped
-        name, seconds = max(proofs.seconds_to_check(lab).items(), key=lambda pair: pair[1])
+        faults = list(shipping.faults(lab))
+        with lab.among_its_files():
+            faults += proofs.faults(lab, seeds=50 if options.thorough else 5)
+            if options.thorough:
+                tally, escaped = survivors.report(lab)
+                print(tally)
+                faults += escaped
+            name, seconds = max(proofs.seconds_to_check(lab).items(), key=lambda pair: pair[1])
         print("\n\n".join(faults) or f"✓ {lab.name}. The slowest check, of {name}, takes {seconds:.2f} s.")
         sound &= not faults
     return sound

@@ -8,7 +8,7 @@ from helpers.progress import progress
 
 from ..checking.notebooks import Notebook
 from ..checking.outcomes import Key
-from ..labs import keys, release
+from ..labs import keys
 from ..labs.master import Lab
 from .formats import opened
 from .intake import folded
@@ -19,6 +19,7 @@ from .store import Record, Store, file_name, write
 
 def issue(labs: Sequence[Lab], out: Path, roster: Path, results: Path | None, seed: str | None) -> str:
     """Write a zip for each student. The seed and the roster stay in `results`, where grading finds them."""
+
     personal = [lab for lab in labs if lab.personal]
     if len(personal) != 1:
         raise DataError("--roster is for one lab whose students get their own data, such as `--lab 14`.")
@@ -60,13 +61,17 @@ def keys_for(
     lab: Lab, results: Path, seed: str, record: Record, notebook: Notebook
 ) -> tuple[Key, Key, list[str]]:
     """The public and the secret key for one submission, and notes for its row."""
-    public, secret = keys.public(lab), keys.secret(lab, seed)
+    public, secret = keys.public(lab) | {"files": lab.files}, keys.secret(lab, seed)
     if not lab.personal:
         return public, secret, []
     if not (issued := kept_roster(results, "issued")):
         if notebook.people:
             raise DataError("it has data of its own; grade with the --out that was release's --results")
-        return public | {"files": keys.practice(lab).files}, secret, ["graded on the practice set"]
+        return (
+            public | {"files": lab.files | keys.practice(lab).files},
+            secret,
+            ["graded on the practice set"],
+        )
     # Whose data it is follows from who handed it in, never from what the notebook says.
     if not (owners := read_roster(issued).match([record])):
         raise DataError("the file's name matches no one who was given data; rename it to an id in issued.csv")
@@ -74,7 +79,7 @@ def keys_for(
     people = next((one for one in theirs if one.tag == notebook.people), theirs[0])
     notes = ["the notebook is not the one issued with this student's data"] * (notebook.people != people.tag)
     return (
-        keys.with_conclusions(lab, public, None) | {"files": people.files},
+        keys.with_conclusions(lab, public, None) | {"files": lab.files | people.files},
         keys.with_conclusions(lab, secret, people),
         notes,
     )

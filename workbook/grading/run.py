@@ -85,7 +85,9 @@ def grade(job: Job) -> str:
 def _sandbox(job: Job, stack: ExitStack) -> Launch:
     private = [job.submissions, job.out, job.lab.folder.parent, *([job.roster] if job.roster else [])]
     try:
-        return stack.enter_context(launcher(job.sandbox, job.lab.modules, private))
+        return stack.enter_context(
+            launcher(job.sandbox, job.lab.modules, private, lambda: keys.public(job.lab))
+        )
     except NoSandbox as error:
         raise DataError(
             f"{error}\nTo run students' code with no protection at all, add --no-sandbox."

@@ -29,22 +29,26 @@ def generator(*words: str) -> np.random.Generator:
 @cache
 def public(lab: Lab) -> Key:
     """The key that students get. It holds outputs, and no code but the probes and the given cells."""
-    solutions = lab.solutions()
+    with lab.among_its_files():
+        solutions = lab.solutions()
+        exercises = [_draw(lab, exercise, solutions, "public") for exercise in lab.exercises]
     return {
         "lab": lab.name,
         "title": lab.title,
         "prelude": lab.prelude,
         "prose": [text for kind, text in lab.framed(lab.cells) if kind != "code"],
-        "exercises": [_draw(lab, exercise, solutions, "public") for exercise in lab.exercises],
+        "shipped": list(lab.files),
+        "exercises": exercises,
     }
 
 
 @cache
 def secret(lab: Lab, seed: str) -> Key:
     """The key that grades: fresh cases from the instructor's seed."""
-    solutions, known = lab.solutions(), public(lab)["exercises"]
-    pairs = zip(lab.exercises, known, strict=True)
-    return {"exercises": [_draw(lab, exercise, solutions, f"secret {seed}", key) for exercise, key in pairs]}
+    pairs = zip(lab.exercises, public(lab)["exercises"], strict=True)
+    with lab.among_its_files():
+        solutions = lab.solutions()
+        return {"exercises": [_draw(lab, one, solutions, f"secret {seed}", key) for one, key in pairs]}
 
 
 @cache

@@ -1,26 +1,29 @@
 """A lab's folder: `master.md` with its solutions, `exercises.py` and `notes.md`."""
 
 import ast
+import contextlib
 import hashlib
 import re
 import runpy
+import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import jupytext
-
 from helpers.errors import DataError, listing
 
 from ..checking.notebooks import ANSWER_MARK, ANSWER_STUB, Notebook
-from ..paths import COURSE
+from ..paths import COURSE, write_files
+from .cells import read as read_cells
 from .exercise import Conclusion, Exercise
 
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.DOTALL | re.MULTILINE)
 HEADING = re.compile(r"^(## .*?)(?: \(([\d.]+) points?\))?$", re.MULTILINE)
 STUB = "raise NotImplementedError  # Write your code in place of this line."
-HEADER = "---\njupytext:\n  text_representation: {extension: .md, format_name: myst}\n---\n"
+FILES = "files"
+MAX_FILES, MAX_FILE_BYTES = 500, 20_000_000
 SETUP = """\
 # Run this cell first. It loads the checker.
 import os
@@ -62,9 +65,32 @@ class Lab:
 
     @cached_property
     def version(self) -> str:
-        """A short digest of the master and the exercises."""
+        """A short digest of the master, the exercises and the files."""
         texts = [(self.folder / name).read_text(encoding="utf-8") for name in ("master.md", "exercises.py")]
+        texts += [f"{name} {hashlib.sha256(content).hexdigest()}" for name, content in self.files.items()]
         return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:8]
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """What students get beside their notebook, by its path from there. Hidden files stay behind."""
+        found = {path.relative_to(self.folder).as_posix(): path for path in (self.folder / FILES).rglob("*")}
+        found = {name: found[name] for name in sorted(found) if found[name].is_file() and "/." not in name}
+        if len(found) > MAX_FILES or sum(path.stat().st_size for path in found.values()) > MAX_FILE_BYTES:
+            raise DataError(
+                f"{self.name}/{FILES} is too large: the limit is {MAX_FILES} files "
+                f"and {MAX_FILE_BYTES // 10**6} MB in all."
+            )
+        return {name: path.read_bytes() for name, path in found.items()}
+
+    @contextlib.contextmanager
+    def among_its_files(self) -> Iterator[None]:
+        """Work in a folder that holds them and nothing else, as a student's answer will."""
+        with contextlib.ExitStack() as stack:
+            if self.files:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+                stack.enter_context(contextlib.chdir(folder))
+                write_files(self.files)
+            yield
 
     @cached_property
     def written(self) -> list[tuple[str, str]]:
@@ -75,8 +101,7 @@ class Lab:
                 f"{self.name}/master.md needs one line {ANSWER_MARK}, under its written question."
             )
         text = text.replace(ANSWER_MARK, f"+++\n\n{ANSWER_MARK}\n\n{ANSWER_STUB}\n\n+++")
-        notebook = jupytext.reads(text if text.startswith("---") else HEADER + text, "md:myst")
-        return [(cell.cell_type, cell.source.strip("\n")) for cell in notebook.cells if cell.source.strip()]
+        return read_cells(text)
 
     @cached_property
     def sections(self) -> dict[tuple[int, int], float]:
@@ -111,7 +136,8 @@ class Lab:
     @cached_property
     def module(self) -> dict[str, Any]:
         """Everything that `exercises.py` defines."""
-        return runpy.run_path(str(self.folder / "exercises.py"))
+        with self.among_its_files():
+            return runpy.run_path(str(self.folder / "exercises.py"))
 
     @property
     def exercises(self) -> list[Exercise]:
@@ -222,7 +248,7 @@ def all_labs(labs: Path | None = None) -> list[Lab]:
     masters = [m.parent for m in sorted(folder.glob("*/master.md")) if m.with_name("exercises.py").exists()]
     if not masters:
         raise DataError(f"{folder} holds no lab. Each lab is a folder with master.md and exercises.py.")
-    return [_lab(one, tuple(file.stat().st_mtime_ns for file in sorted(one.glob("*.*")))) for one in masters]
+    return [_lab(one, tuple(file.lstat().st_mtime_ns for file in sorted(one.rglob("*")))) for one in masters]
 
 
 def find(name: str, labs: Path | None = None) -> Lab:

@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from helpers import DataError, datasets
 
 from ..doctor import REQUIREMENTS
-from ..paths import KEYS
+from ..paths import KEYS, write_files
 from ..running.sandbox import copy_runtime
 from . import keys
 from .master import Lab
@@ -64,7 +64,7 @@ def bundle(lab: Lab, solutions: bool = False, people: People | None = None) -> d
         "README.md": README.format(title=lab.title, name=lab.name),
     }
     texts |= (people or keys.practice(lab)).files if lab.personal else {}
-    return files | {name: text.encode() for name, text in texts.items()}
+    return files | lab.files | {name: text.encode() for name, text in texts.items()}
 
 
 def zipped(folder: str, files: Mapping[str, bytes]) -> bytes:
@@ -85,9 +85,7 @@ def write_new(out: Path, files: Mapping[str, bytes]) -> None:
             raise DataError(
                 f"{out / name} exists and differs. Nothing was written. Release into a new folder."
             )
-    for name, content in files.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)
+    write_files(files, out)
 
 
 def release(labs: Sequence[Lab], out: Path, solutions: bool = False) -> None:

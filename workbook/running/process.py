@@ -36,7 +36,7 @@ class Process:
     """A runner: a line to write to, a line to read from, and ways to watch and end it.
 
     `usage` gives its CPU seconds so far, and whether it is waiting by its own choice. `wait` waits for
-    its end, and gives its exit code, or None if that is unknown.
+    its end, and gives its exit code, or None if that is unknown. `release` frees what a dead one held.
     """
 
     reader: IO[bytes]
@@ -44,11 +44,12 @@ class Process:
     kill: Callable[[], None]
     usage: Callable[[], tuple[float, bool]]
     wait: Callable[[], int | None]
+    release: Callable[[], object]
 
     def close(self) -> None:
         """Kill it and free its lines."""
         self.kill()
-        self.wait()
+        self.release()
         for stream in (self.writer, self.reader):
             with contextlib.suppress(OSError):
                 stream.close()

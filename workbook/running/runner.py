@@ -15,7 +15,6 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -23,6 +22,7 @@ import numpy as np
 from ..checking import checker
 from ..checking.calling import Silence, call_group, failure
 from ..checking.timing import TICK, time_limit
+from ..paths import write_files
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 IGNORED_MAGICS = (
@@ -99,9 +99,7 @@ def serve(shell: Any, reader: BinaryIO, writer: BinaryIO) -> None:
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
         if "cells" in request:
-            for name, content in request.pop("files").items():
-                Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_bytes(base64.b64decode(content))
+            write_files({name: base64.b64decode(text) for name, text in request.pop("files").items()})
             send({"problems": _run_cells(shell, send, **request)})
         elif (name := request.pop("name")) in shell.user_ns:
             told = time.monotonic()

@@ -10,7 +10,6 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
 import helpers
@@ -63,7 +62,7 @@ def _spawn(command: list[str], folder: Path, environment: dict[str, str] | None 
     )
     assert child.stdout and child.stdin
     family = Family(child.pid)
-    return Process(child.stdout, child.stdin, family.kill, family.usage, child.wait)
+    return Process(child.stdout, child.stdin, family.kill, family.usage, child.wait, child.wait)
 
 
 @contextlib.contextmanager
@@ -85,11 +84,8 @@ def _fork_server(command: list[str], modules: Sequence[str]) -> Iterator[Launch]
         # The kernel then names the sender, by the number that it has outside the sandbox.
         news.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
 
-        @cache
         def wait() -> int | None:
-            with news:
-                code = news.recv(8)
-            return int(code) if code else None
+            return int(code) if (code := news.recv(8)) else None
 
         with talk:
             try:
@@ -100,7 +96,9 @@ def _fork_server(command: list[str], modules: Sequence[str]) -> Iterator[Launch]
             except (OSError, ValueError, DataError):
                 news.close()
                 raise Interrupted from None
-            return Process(talk.makefile("rb"), talk.makefile("wb"), family.kill, family.usage, wait)
+            return Process(
+                talk.makefile("rb"), talk.makefile("wb"), family.kill, family.usage, wait, news.close
+            )
 
     try:
         yield launch
@@ -141,9 +139,15 @@ def _ending_all(launch: Launch) -> Iterator[Launch]:
 
 @contextlib.contextmanager
 def launcher(
-    sandbox: bool = True, modules: Sequence[str] = (), private: Sequence[Path] = ()
+    sandbox: bool = True,
+    modules: Sequence[str] = (),
+    private: Sequence[Path] = (),
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[Launch]:
-    """A function that starts a runner. `modules` are imported ahead, and `private` paths stay hidden."""
+    """A function that starts a runner. `modules` are imported ahead, and `private` paths stay hidden.
+
+    `meanwhile` is work for this process to do while the sandbox imports its libraries on another core.
+    """
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         runtime = Path(name)
         copy_runtime(runtime)
@@ -159,6 +163,7 @@ def launcher(
         if sys.platform == "linux" and shutil.which("bwrap"):
             command = bubblewrap.command(runtime, private, SETTINGS)
             with _fork_server(command, modules) as fork:
+                meanwhile()
                 # Some systems forbid namespaces inside namespaces. Then each gets its own bubblewrap.
                 for way in (fork, lambda: _spawn([*command, *runner, "restricted"], runtime)):
                     if _works(way):

@@ -6,7 +6,8 @@ from helpers import DataError
 
 from ..checking import notebooks
 from ..checking.checker import public_key
-from ..checking.verdicts import PASSED, RECORDED, summary
+from ..checking.outcomes import Key
+from ..checking.verdicts import PASSED, RECORDED, Verdict, summary
 from ..paths import KEYS
 from .sandbox import NoSandbox, launcher
 from .session import examine
@@ -22,27 +23,41 @@ def check(path: Path, labs: Path | None = None) -> bool:
     beside = path.parent / "workbook" / KEYS.name
     key = public_key(_lab_of(notebook, beside, labs), beside, labs=labs)
     own = sorted((path.parent / notebooks.OWN_DATA).glob("*.csv"))
-    key = key | {
-        "files": {
-            f"{file.parent.name}/{file.name}": file.read_text(encoding="utf-8", errors="replace")
-            for file in own
-        }
-    }
-    try:
-        with launcher(private=[labs] if labs else []) as launch:
-            verdicts, problems = examine(launch, notebook.code, key)
-    except NoSandbox:
+    files = {f"{file.parent.name}/{file.name}": file.read_bytes() for file in own}
+    if shipped := key.get("shipped"):
+        home = _home(key["lab"], beside, labs)
+        files |= {name: (home / name).read_bytes() for name in shipped}
+    verdicts, problems, confined = rehearse(notebook.code, key | {"files": files}, labs)
+    if not confined:
         print(
-            "There is no sandbox here, so the notebook runs as you. The grader allows no files or network.\n"
+            "There is no sandbox here, so the notebook ran as you. The grader allows no files or network.\n"
         )
-        with launcher(sandbox=False) as launch:
-            verdicts, problems = examine(launch, notebook.code, key)
     print(f"{path.name}, as saved: {key['title']}\n")
     print(*problems, *verdicts, sep="\n\n", end="\n\n")
     words = len(notebook.written_answer(key["prose"]).split())
     print(f"Written answer: {f'{words} words' if words else 'none yet'}.")
     print(summary(verdicts))
     return all(verdict.status in (PASSED, RECORDED) for verdict in verdicts)
+
+
+def rehearse(cells: list[str], key: Key, labs: Path | None) -> tuple[list[Verdict], list[str], bool]:
+    """The grader's verdicts and problems on one's own notebook, and whether it ran in a sandbox."""
+    try:
+        with launcher(private=[labs] if labs else []) as launch:
+            return *examine(launch, cells, key), True
+    except NoSandbox:
+        with launcher(sandbox=False) as launch:
+            return *examine(launch, cells, key), False
+
+
+def _home(lab: str, beside: Path, labs: Path | None) -> Path:
+    """The folder that the lab's key came from, and so its files."""
+    for folder in () if labs else (beside, KEYS):
+        if (folder / f"{lab}.json").is_file():
+            return folder.parent.parent
+    from ..labs.master import find
+
+    return find(lab, labs).folder
 
 
 def _lab_of(notebook: notebooks.Notebook, beside: Path, labs: Path | None) -> str:

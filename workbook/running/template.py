@@ -21,6 +21,7 @@ def main(*modules: str) -> None:
     for module in modules:
         with contextlib.suppress(ImportError):
             importlib.import_module(module)
+    _warm_up(shell)
     gc.freeze()  # Keeps the collector from copying the shared pages into every child.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     control = socket.socket(fileno=os.dup(0))
@@ -33,6 +34,14 @@ def main(*modules: str) -> None:
                 os._exit(0)
         for handle in sockets:
             os.close(handle)
+
+
+def _warm_up(shell: Any) -> None:
+    """Do once what is slow only the first time, which would otherwise be every notebook's."""
+    shell.transform_cell("%matplotlib inline\npass")
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.plot([0, 1])
+        pyplot.close("all")
 
 
 def _supervise(shell: Any, talk: int, news: int) -> None:
