@@ -1,10 +1,16 @@
-"""`workbook grade`, sandbox on, against one call of `nbgrader autograde` on the same 120 notebooks."""
+"""`workbook grade`, sandbox on, against one call of `nbgrader autograde` on the same 120 notebooks.
+
+BENCHMARK_NBGRADER=0 leaves nbgrader out, which takes ten minutes.
+"""
 
 import ast
 import csv
+import itertools
 import json
 import os
+import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -16,6 +22,15 @@ from measure import heading, row
 from workbook.labs import Exercise, master, proofs
 
 STUDENTS = 120
+LOOP = "sum(i % 7 for i in range({}))"
+SLOW = """
+def slowly(answer):
+    def slow(*arguments):
+        {work}
+        return answer(*arguments)
+    return slow
+{name} = slowly({name})
+"""
 
 
 def answers(lab):
@@ -26,6 +41,13 @@ def answers(lab):
     found = {
         name: [next(t for t in solved if f" {name}(" in t.partition("\n")[0])] * 4 for name in names.values()
     }
+    for exercise in lab.exercises:
+        for _, edits in exercise.mistakes:
+            if isinstance(edits, list):
+                source = lab.sources[exercise.name]
+                for old, new in edits:
+                    source = source.replace(old, new)
+                found[exercise.name].append(re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", source))
     shared = []
     for node in tree.body:
         marks = [ast.unparse(mark) for mark in getattr(node, "decorator_list", [])]
@@ -75,42 +97,89 @@ def scores(path, key):
         return {line[key]: round(float(line["score"]), 3) for line in csv.DictReader(file)}
 
 
+def slow_down(course, lab):
+    """Make one answer slow for six students, and endless for three. Returns those three."""
+    name = next(e.name for e in lab.exercises if not e.random and not e.probe_source)
+    works = [LOOP.format(3_000_000)] * 6 + ["while True: pass"] * 3
+    for student, work in enumerate(works):
+        path = course / "submitted" / f"s{student:03}" / lab.name / f"{lab.name}.ipynb"
+        notebook = json.loads(path.read_text(encoding="utf-8"))
+        notebook["cells"].append({"cell_type": "code", "source": SLOW.format(name=name, work=work)})
+        path.write_text(json.dumps(notebook), encoding="utf-8")
+    return {f"s{student:03}" for student in range(6, 9)}
+
+
+def wall_time(commands, cores, folder=None):
+    """Of commands that start together, and may use only these cores."""
+    start, pin = time.perf_counter(), lambda: os.sched_setaffinity(0, cores)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    running = [
+        subprocess.Popen([sys.executable, *one], cwd=folder, preexec_fn=pin, **quiet) for one in commands
+    ]
+    assert not any([process.wait() for process in running]), commands  # noqa: C419
+    return time.perf_counter() - start
+
+
 def main(rng):
     lab = master.find(os.environ.get("BENCHMARK_LAB", "4"))
+    cores = sorted(os.sched_getaffinity(0))[:2]
     with tempfile.TemporaryDirectory() as name:
-        course = Path(name)
+        course, runs = Path(name), itertools.count()
 
-        def run(*arguments):
-            start = time.perf_counter()
-            subprocess.run([sys.executable, "-m", *arguments], cwd=course, check=True, capture_output=True)
-            return time.perf_counter() - start
+        def run(*arguments, cores=cores):
+            return wall_time([["-m", *arguments]], cores, course)
+
+        def grade(jobs, cores=cores):
+            out, seed = f"results{next(runs)}", (course / "seed.txt").read_text().strip()
+            options = ["--seed", seed, "--out", out, "--jobs", str(jobs)]
+            seconds = run("workbook", "grade", lab.name, "submitted", *options, cores=cores)
+            return seconds, scores(course / out / "grades.csv", "student")
 
         run("workbook", "release", ".", "--nbgrader", "--lab", lab.name)
         run("nbgrader", "generate_assignment", lab.name)
         hand_in(course, lab, rng)
-        grade = [
-            "workbook",
-            "grade",
-            lab.name,
-            "submitted",
-            "--seed",
-            (course / "seed.txt").read_text().strip(),
+        ours, loops = grade(2)[1], [["-c", LOOP.format(60_000_000)]] * 2
+        rounds = [
+            [
+                grade(1, cores[:1])[0],
+                grade(1)[0],
+                grade(2)[0],
+                wall_time(loops, cores[:1]),
+                wall_time(loops, cores),
+            ]
+            for _ in range(3)
         ]
-        times = {
-            f"workbook grade, {os.cpu_count()} cores": run(*grade, "--out", "ours"),
-            "workbook grade --jobs 1": run(*grade, "--out", "one", "--jobs", "1"),
-            "nbgrader autograde": run("nbgrader", "autograde", lab.name),
-        }
-        run("nbgrader", "export")
-        ours, theirs = (
-            scores(course / "ours/grades.csv", "student"),
-            scores(course / "grades.csv", "student_id"),
+        one_core, one_job, both, loops_on_one, loops_on_both = map(
+            statistics.median, zip(*rounds, strict=True)
         )
-    heading(f"{STUDENTS} submissions of {lab.name}", "Wall time (s)", "Throughput against nbgrader")
-    for tool, seconds in times.items():
-        row(tool, f"{seconds:.1f}", f"{times['nbgrader autograde'] / seconds:.1f}×")
-    equal, totals = sum(ours[s] == theirs[s] for s in ours), len(set(ours.values()))
-    print(f"\nEqual scores: {equal} of {len(ours)}, with {totals} different totals.")
+        heading("Median of three", "One core (s)", "Two cores (s)", "Gain")
+        for work, before, after in (
+            ("workbook grade", one_core, both),
+            ("The same, from --jobs 1 with both cores free", one_job, both),
+            ("Two plain Python loops", loops_on_one, loops_on_both),
+        ):
+            row(work, f"{before:.1f}", f"{after:.1f}", f"{before / after:.2f}×")
+
+        if os.environ.get("BENCHMARK_NBGRADER") != "0":
+            peer = run("nbgrader", "autograde", lab.name)
+            run("nbgrader", "export")
+            heading(f"{STUDENTS} submissions of {lab.name}", "Wall time (s)", "Throughput against nbgrader")
+            times = {"workbook grade, two cores": both, "workbook grade, one core": one_core}
+            for tool, seconds in (times | {"nbgrader autograde": peer}).items():
+                row(tool, f"{seconds:.1f}", f"{peer / seconds:.1f}×")
+            theirs = scores(course / "grades.csv", "student_id")
+            equal, totals = sum(ours[s] == theirs[s] for s in ours), len(set(ours.values()))
+            print(f"\nEqual scores: {equal} of {len(ours)}, with {totals} different totals.")
+
+        endless = slow_down(course, lab)
+        (calm, idle), (crowded, busy) = grade(2), grade(8)
+        heading("With six slow answers and three endless ones", "Wall time (s)", "Scores as with 2 jobs")
+        row("2 jobs on two cores", f"{calm:.1f}", "")
+        row(
+            "8 jobs on two cores", f"{crowded:.1f}", f"{sum(idle[s] == busy[s] for s in idle)} of {len(idle)}"
+        )
+        kept = sum(busy[s] == ours[s] for s in ours.keys() - endless)
+        print(f"\nOf the {len(ours) - len(endless)} that end, {kept} score as before they were slowed.")
     checks = {
         (one.name, name): t for one in master.all_labs() for name, t in proofs.seconds_to_check(one).items()
     }

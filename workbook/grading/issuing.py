@@ -19,7 +19,6 @@ from .store import Record, Store, file_name, write
 
 def issue(labs: Sequence[Lab], out: Path, roster: Path, results: Path | None, seed: str | None) -> str:
     """Write a zip for each student. The seed and the roster stay in `results`, where grading finds them."""
-
     personal = [lab for lab in labs if lab.personal]
     if len(personal) != 1:
         raise DataError("--roster is for one lab whose students get their own data, such as `--lab 14`.")
@@ -33,6 +32,8 @@ def issue(labs: Sequence[Lab], out: Path, roster: Path, results: Path | None, se
 
 
 def _issue(lab: Lab, out: Path, roster: Path, store: Store, seed: str | None) -> str:
+    from ..labs import release  # Its nbformat takes seconds to import, and grading needs none of it.
+
     results, entries = store.folder, read_roster(roster).entries
     if before := kept_roster(results, "issued"):
         now = {folded(entry.student) for entry in entries}
