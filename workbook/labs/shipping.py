@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 
 from ..checking.verdicts import PASSED
 from ..running.saved import rehearse
+from ..running.session import Limits
 from . import keys
 from .master import FILES, Lab
 
@@ -19,6 +20,9 @@ LINK = re.compile(
     r"""<\w+\s[^>]*?\b(?:src|href|data)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE
 )
 SHOWS = ("Image", "SVG", "Video", "Audio", "IFrame")  # IPython takes a missing file's name for its content.
+# Other errors may be the sandbox's own doing, in cells that the grader never runs.
+MISSING = re.compile("NotFoundError|No such file|does not exist|not found")
+PATIENT = Limits(statement=120, cells=600)
 EVERY_CELL = "\ntype(check).passed = lambda *_: True"
 
 
@@ -33,8 +37,9 @@ def faults(lab: Lab) -> Iterator[str]:
             yield f"{lab.name} shows {link.geturl()}, which students will not have. {advice}"
     key = keys.public(lab) | {"files": files, "prelude": lab.prelude + EVERY_CELL}
     code = [text for kind, text in lab.student_cells(solutions=True) if kind == "code"]
-    verdicts, problems, _ = rehearse(code, key, lab.folder.parent)
-    for failure in [*problems, *(str(verdict) for verdict in verdicts if verdict.status != PASSED)]:
+    verdicts, problems, _ = rehearse(code, key, lab.folder.parent, PATIENT)
+    failed = [str(verdict) for verdict in verdicts if verdict.status != PASSED]
+    for failure in [*filter(MISSING.search, problems), *failed]:
         cure = f"\n{advice}" * ("FileNotFoundError" in failure)
         yield f"{lab.name} does not run as students get it. {failure}{cure}"
     if lab.personal:

@@ -10,7 +10,7 @@ from ..checking.outcomes import Key
 from ..checking.verdicts import PASSED, RECORDED, Verdict, summary
 from ..paths import KEYS
 from .sandbox import NoSandbox, launcher
-from .session import examine
+from .session import Limits, examine
 
 
 def check(path: Path, labs: Path | None = None) -> bool:
@@ -27,7 +27,7 @@ def check(path: Path, labs: Path | None = None) -> bool:
     if shipped := key.get("shipped"):
         home = _home(key["lab"], beside, labs)
         files |= {name: (home / name).read_bytes() for name in shipped}
-    verdicts, problems, confined = rehearse(notebook.code, key | {"files": files}, labs)
+    verdicts, problems, confined = rehearse(notebook.code, key | {"files": files}, labs, Limits())
     if not confined:
         print(
             "There is no sandbox here, so the notebook ran as you. The grader allows no files or network.\n"
@@ -40,14 +40,16 @@ def check(path: Path, labs: Path | None = None) -> bool:
     return all(verdict.status in (PASSED, RECORDED) for verdict in verdicts)
 
 
-def rehearse(cells: list[str], key: Key, labs: Path | None) -> tuple[list[Verdict], list[str], bool]:
+def rehearse(
+    cells: list[str], key: Key, labs: Path | None, limits: Limits
+) -> tuple[list[Verdict], list[str], bool]:
     """The grader's verdicts and problems on one's own notebook, and whether it ran in a sandbox."""
     try:
         with launcher(private=[labs] if labs else []) as launch:
-            return *examine(launch, cells, key), True
+            return *examine(launch, cells, key, limits=limits), True
     except NoSandbox:
         with launcher(sandbox=False) as launch:
-            return *examine(launch, cells, key), False
+            return *examine(launch, cells, key, limits=limits), False
 
 
 def _home(lab: str, beside: Path, labs: Path | None) -> Path:
