@@ -6,6 +6,7 @@ import json
 import re
 
 import numpy as np
+import openpyxl
 import pytest
 from toy_class import LAB, LABS, hand_in, notebook, read_csv
 
@@ -187,11 +188,19 @@ def test_canvas_gets_the_same_share_of_its_own_maximum(tmp_path, shown):
 
 
 def test_a_moodle_teams_mark_reaches_its_members_alone(tmp_path):
-    hand_in(tmp_path / "in", dict.fromkeys(folders("Team A_7"), notebook()))
+    hand_in(tmp_path / "in", dict.fromkeys(folders("Team A_7"), notebook()) | {folders("Renamed_8")[0]: b"{"})
     hand_in(tmp_path, {"sheet.csv": worksheet(teams=True).encode()})
     grade(Job(LAB, tmp_path / "in", tmp_path / "out", tmp_path / "sheet.csv"))
     assert [row["Grade"] for row in read_csv(tmp_path / "out/moodle.csv")] == ["80.00", "80.00", "", "", ""]
     assert "5 mins late" in read_csv(tmp_path / "out/grades.csv")[0]["notes"]
+    # Participant 8 has the number of the folder that was placed nowhere, and can still be given a total.
+    book = openpyxl.load_workbook(tmp_path / "out/marks.xlsx")
+    head, *rows = book.worksheets[0].iter_rows()
+    row = next(row for row in rows if "Bo Ek" in [cell.value for cell in row])
+    row[[cell.value for cell in head].index("override")].value = 5
+    book.save(tmp_path / "out/marks.xlsx")
+    assert "1 submissions match no one" in grade(Job(LAB, tmp_path / "in", tmp_path / "out"))
+    assert [row["Grade"] for row in read_csv(tmp_path / "out/moodle.csv")][2:] == ["", "50.00", ""]
 
 
 @pytest.mark.parametrize(
