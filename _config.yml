@@ -33,6 +33,7 @@ sphinx:
     autodoc_typehints: none
     autodoc_member_order: bysource
     add_module_names: false
+    napoleon_attr_annotations: false
     napoleon_use_param: false
     napoleon_use_ivar: true
     napoleon_use_rtype: false

@@ -65,8 +65,7 @@ def test_no_page_shows_a_dtype_line(site):
 @pytest.mark.parametrize("part", [bandits, notifications, preferences], ids=lambda part: part.__name__)
 def test_an_api_page_explains_every_keyword_of_a_reader_and_shows_nothing_private(part, site):
     page = soup(site / f"book/reference/api_{part.__name__.partition('.')[2]}.html").article
-    assert "<factory>" not in page.text
-    assert [sig.text for sig in page.select(".sig") if re.search(r"\b_[a-z]| at 0x", sig.text)] == []
+    assert re.findall(r"<factory>|\b_[a-z]+| at 0x", page.text) == []
     readers = [name for name in part.__all__ if name.startswith("read_")]
     shared = {term.text for term in soup(site / "book/reference/api.html").select("#reading-files td code")}
     assert readers and page.select("a[href='api.html#reading-files']")

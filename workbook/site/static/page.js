@@ -26,7 +26,7 @@ function stackTables() {
     for (const cell of table.querySelectorAll("td:not(:has(.column-name))")) {
       const name = Object.assign(document.createElement("div"), { className: "column-name" });
       name.append(...table.tHead.rows[0].cells[cell.cellIndex].cloneNode(true).childNodes);
-      cell.classList.toggle("long", cell.textContent.length > 24);
+      cell.classList.toggle("long", cell.textContent.length > 17);
       cell.classList.toggle("blank", !cell.textContent.trim());
       cell.prepend(name);
     }
