@@ -150,6 +150,9 @@ def test_a_folder_follows_the_model(tmp_path, monkeypatch, seed):
                 edits.setdefault(student, {})[name] = rng.choice(
                     [value, value and str(value).replace(".", ",")]
                 )
+            if (filled := [cell for cell in shown if shown[cell][1] is not None]) and rng.random() < 0.3:
+                student, name = rng.choice(filled)
+                typed[student, name] = edits.setdefault(student, {})[name] = None  # A slip of the Delete key.
             type_in(sheet, edits, gone)
             typed = {cell: value for cell, value in typed.items() if cell[0] not in (None, *gone)}
             copies.append((sheet.read_bytes(), shown, typed))
