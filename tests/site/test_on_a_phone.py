@@ -31,15 +31,15 @@ def test_wrapped_code_is_copied_as_it_was_written(tab, address):
 
 def test_a_wide_table_shows_every_number_under_its_name(tab, address):
     visit(tab, address, "book/reference/measured")
-    table = tab.locator("article table.stacked").first
+    table = max(tab.locator("article table").all(), key=lambda table: table.locator("th").count())
     names, cells = (
         table.locator("th").all_text_contents(),
         table.locator("tbody tr").first.locator("td").all(),
     )
-    assert [cell.inner_text().partition("\n")[0] for cell in cells] == names
+    assert len(cells) > 4 and [cell.inner_text().partition("\n")[0] for cell in cells] == names
     assert all(cell.evaluate("(e) => e.getBoundingClientRect().right < innerWidth") for cell in cells)
     tab.set_viewport_size(DESKTOP)
-    expect(tab.locator("article thead").first).to_be_visible()
+    expect(table.locator("thead")).to_be_visible()
 
 
 def test_an_email_address_does_not_widen_the_class_report(tab):
