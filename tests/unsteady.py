@@ -19,6 +19,14 @@ WORLDS = {
 }
 
 
+def delivered(counts):
+    """Pooled precision, and its standard error with people as the sample. NaN if none is hidden."""
+    if not (hidden := counts["hidden"].sum()):
+        return np.nan, np.nan
+    precision = counts["right"].sum() / hidden
+    return precision, np.linalg.norm(counts["right"] - precision * counts["hidden"]) / hidden
+
+
 def people(count, rng, **world):
     return pd.concat([person(rng, **world).assign(user=n) for n in range(count)], ignore_index=True)
 

@@ -43,7 +43,7 @@ def _splits(counted: Counted, max_context: int) -> tuple[list[Cells], Array]:
     return splits, priors / priors.sum()
 
 
-def _normalised(logs: Array, axes: int | tuple[int, ...] = -1) -> tuple[Array, Array]:
+def normalised(logs: Array, axes: int | tuple[int, ...] = -1) -> tuple[Array, Array]:
     """Weights that sum to 1, and the logarithm of what they summed to."""
     top = logs.max(axis=axes, keepdims=True)
     weights = np.exp(logs - top)
@@ -59,7 +59,7 @@ def _summed(values: Array, owner: Array, size: int) -> Array:
 def _up(logs: Array, habits: Array, own: Array | float) -> tuple[Array, Array, Array]:
     """From each child's log-likelihood by rate: its log-likelihood by its parent's rate, the chance
     that it shares that rate, and its posterior if it does not."""
-    alone, fresh = _normalised(logs + np.log(habits))
+    alone, fresh = normalised(logs + np.log(habits))
     with np.errstate(divide="ignore"):
         shares = np.log1p(-own) + logs
         message = np.logaddexp(shares, np.log(own) + fresh)
@@ -90,7 +90,8 @@ def _leaves(counted: Counted, splits: list[Cells], types: int) -> tuple[Array, A
     return place, np.concatenate(owners)[used], pd.factorize(np.concatenate(contexts)[used])[0]
 
 
-def _logs(dismissed: Array, matches: Array) -> Array:
+def log_likelihoods(dismissed: Array, matches: Array) -> Array:
+    """The log-likelihood of each count, at each of the `RATES`."""
     return np.multiply.outer(dismissed, np.log(RATES)) + np.multiply.outer(
         matches - dismissed, np.log1p(-RATES)
     )
@@ -104,7 +105,9 @@ def expected_dismissal(counted: Counted, app: Array, max_context: int) -> tuple[
     splits, guess = _splits(counted, max_context)
     n, types = len(splits), len(app)
     leaf, owner, context = _leaves(counted, splits, types)
-    logs = _logs(*(np.bincount(leaf, np.tile(count, n)) for count in (counted.dismissed, counted.matches)))
+    logs = log_likelihoods(
+        *(np.bincount(leaf, np.tile(count, n)) for count in (counted.dismissed, counted.matches))
+    )
     is_split = (owner % n > 0)[:, None]
 
     habits, leaf_habits, chances, fits = EVEN, EVEN, guess, []
@@ -112,10 +115,10 @@ def expected_dismissal(counted: Counted, app: Array, max_context: int) -> tuple[
     for _ in range(ROUNDS):
         from_leaves, *leaf_link = _up(logs, leaf_habits, own_leaf)
         by_split = _summed(from_leaves, owner, types * n).reshape(types, n, -1) + np.log(chances)[:, None]
-        split, type_logs = _normalised(by_split, 1)
+        split, type_logs = normalised(by_split, 1)
         from_types, *type_link = _up(type_logs[:, 0], habits, own_type)
         from_apps, *app_link = _up(_summed(from_types, app, app.max() + 1), habits, own_app)
-        person, fit = _normalised(from_apps.sum(axis=0) + np.log(habits))
+        person, fit = normalised(from_apps.sum(axis=0) + np.log(habits))
         fits.append(fit)
 
         app_rates, app_own = _down(person, *app_link)
@@ -137,7 +140,7 @@ def expected_dismissal(counted: Counted, app: Array, max_context: int) -> tuple[
 
     expected = (leaf_rates @ RATES)[leaf].reshape(n, -1).sum(axis=0)
     # At even odds, the person has no habits at all. The first round learnt nothing, so it is a fair rival.
-    same, alike = _normalised(_logs(counted.dismissed.sum(), counted.matches.sum()) + np.log(EVEN))
+    same, alike = normalised(log_likelihoods(counted.dismissed.sum(), counted.matches.sum()) + np.log(EVEN))
     expected += expit(alike - fits[0]) * (same @ RATES - expected)
     probable = joint.sum(axis=2)
     probable[:, 0] = WORTH_A_SPLIT

@@ -16,6 +16,7 @@ from .applying import columns_of, deciding
 from .clustering import TitleTypes
 from .counting import Array, Counted, check_context, coded
 from .decisions import Decision, Rule, about, added, covering, standing
+from .lasting import History
 from .log import answered, days_in, incoming, one_person
 from .mining import as_table, check_fraction, pruned, supported
 from .selection import trusted
@@ -35,8 +36,9 @@ class PrefMiner:
         The columns that rules may use as conditions.
     precision
         The share of hidden notifications that should be unwanted, on later days; by default 0.9.
-        Evidence is shared between an app, its types and their contexts. The promise is for all the
-        rules together, on average; each has its own `expected` precision.
+        Nothing is hidden until forecasts from the person's earlier days have held up on their later
+        ones, which takes three days or more. The latest 90 days count, and the less steady the habits,
+        the less is hidden. The promise is for all the rules together, on average, so refit often.
     confidence
         Give this instead, for the paper's method: every rule with this confidence is kept.
     min_support, support_of, max_context
@@ -47,7 +49,7 @@ class PrefMiner:
     Examples
     --------
     >>> log = pd.DataFrame({"app": "Shop", "title": "Big sale", "location": ["home", "work"] * 20})
-    >>> log["time"] = "2025-03-03 12:00"
+    >>> log["time"] = pd.date_range("2025-03-03", periods=40, freq="6h")
     >>> log["response"] = log["location"].map({"home": "accept", "work": "dismiss"})
     >>> PrefMiner(context=["location"]).fit(log).rules["sentence"].tolist()
     ['Hide “Shop: big, sale” at work: you dismissed 20 of 20']
@@ -101,7 +103,10 @@ class PrefMiner:
         else:
             app = np.zeros(len(values[0]), int)
             app[codes[0][codes[0] >= 0]] = pd.factorize(mined["app"])[0][codes[0] >= 0]
-            rules = trusted(Counted.of(codes, dismissed), app, total, self.precision, self.max_context)
+            day = np.unique(mined["time"].to_numpy().astype("datetime64[D]"), return_inverse=True)[1]
+            rules = trusted(
+                History.of(np.array(codes), dismissed, day), app, total, self.precision, self.max_context
+            )
         self.types, self.mined = types, as_table(rules, values, list(self.context))
         return self._with([one.among(types) for one in self.decisions])
 

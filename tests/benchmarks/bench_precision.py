@@ -1,16 +1,17 @@
-"""The precision mode beside the paper's method, on fresh simulated studies and on HeartSteps."""
+"""The precision mode beside the paper's method, on steady and unsteady simulated people and on HeartSteps."""
 
 import os
 from pathlib import Path
 
 import numpy as np
+import unsteady
 from measure import heading, row
 
 from helpers import notifications
 from helpers.notifications import PrefMiner
 
 OURS = {asked: PrefMiner(precision=asked) for asked in (0.8, 0.9)}
-PAPER = {f"c{c:g}": PrefMiner(confidence=float(c)) for c in np.linspace(0.5, 1, 11).round(2)}
+PAPER = {f"c{c:g}": PrefMiner(confidence=float(c)) for c in np.linspace(0.7, 1, 7).round(2)}
 
 
 def recall_at(precision, paper):
@@ -22,37 +23,50 @@ def recall_at(precision, paper):
     return np.interp(precision, best["precision"], best["recall"], right=np.nan)
 
 
-def cells(scores):
-    precision = f"{scores['precision']:.3f}" if scores["hidden"] else "none"
-    return precision, f"{scores['recall']:.3f}", f"{scores['hidden']:,.0f}"
+def cells(scores, name):
+    """Precision with its standard error, and recall."""
+    counts = scores.counts[scores.counts["filter"] == name]
+    precision, error = unsteady.delivered(counts)
+    if np.isnan(precision):
+        return "none hidden", "0"
+    shown = f"{precision:.3f} ± {error:.3f}" if (counts["hidden"] > 0).sum() > 2 else f"{precision:.3f}"
+    return (
+        f"{shown} of {counts['hidden'].sum():,}",
+        f"{counts['right'].sum() / counts['dismissed'].sum():.3f}",
+    )
+
+
+def compare(name, log, learn=0.7):
+    scores = notifications.evaluate(log, OURS | {f"c{p}": PAPER[f"c{p}"] for p in OURS}, learn=learn)
+    for asked in OURS:
+        row(f"{name}, {asked}", *cells(scores, asked), *cells(scores, f"c{asked}"))
 
 
 def main(rng):
-    log = notifications.simulate_study(180, days=21, rng=rng).log
+    columns = ["Precision", "Recall", "Paper's precision", "Paper's recall"]
+    log = notifications.simulate_study(120, days=21, rng=rng).log
     coin = log.assign(response=rng.choice(["dismiss", "accept"], len(log), p=[0.6, 0.4]))
-    columns = ["Precision", "Recall", "Hidden"]
-    heading(
-        "Days",
-        "Asked",
-        *columns,
-        *(f"Paper's: {c.lower()}" for c in columns),
-        "Paper's recall at our precision",
-        "Coin: hidden",
-    )
+    heading("Days, asked", *columns, "Paper's recall at our precision", "Coin: hidden")
     for days in (3, 7, 14):
-        table = notifications.evaluate(log, OURS | PAPER, learn=days).table
-        counts = (
-            notifications.evaluate(coin, OURS, learn=days)
-            .counts.groupby("filter")[["hidden", "notifications"]]
-            .sum()
-        )
+        scores = notifications.evaluate(log, OURS | PAPER, learn=days)
+        tossed = notifications.evaluate(coin, OURS, learn=days).counts.groupby("filter").sum()
         for asked in OURS:
-            matched = recall_at(table.loc[asked, "precision"], table.loc[list(PAPER)])
-            rest = (
+            matched = recall_at(scores.table.loc[asked, "precision"], scores.table.loc[list(PAPER)])
+            row(
+                f"{days}, {asked}",
+                *cells(scores, asked),
+                *cells(scores, f"c{asked}"),
                 "out of reach" if np.isnan(matched) else f"{matched:.3f}",
-                f"{np.divide(*counts.loc[asked]):.2%}",
+                f"{tossed['hidden'][asked] / tossed['notifications'][asked]:.2%}",
             )
-            row(days, asked, *cells(table.loc[asked]), *cells(table.loc[f"c{asked}"]), *rest)
+
+    heading("People, asked", *columns)
+    compare("drift=0.03", notifications.simulate_study(80, days=28, drift=0.03, rng=rng).log)
+    for name, world in unsteady.WORLDS.items():
+        compare(name, unsteady.people(80, rng, **world))
+    compare(
+        "All of these, after a week", unsteady.people(80, rng, days=10, **unsteady.WORLDS["All of these"])
+    )
 
     path = Path(os.environ.get("WORKBOOK_DATA", ""), "heartsteps/sent.csv")
     if not path.exists():
@@ -60,17 +74,6 @@ def main(rng):
         return
     from heartsteps import read_heartsteps
 
-    heading(
-        "HeartSteps: no_response", "Asked", *columns, *(f"Paper's: {c.lower()}" for c in columns), "Base rate"
-    )
+    heading("no_response, asked", *columns)
     for silence in ("dismiss", "ignore"):
-        scores = notifications.evaluate(read_heartsteps(path, silence), OURS | PAPER)
-        base = scores.counts["dismissed"].sum() / scores.counts["notifications"].sum()
-        for asked in OURS:
-            row(
-                silence,
-                asked,
-                *cells(scores.table.loc[asked]),
-                *cells(scores.table.loc[f"c{asked}"]),
-                f"{base:.2f}",
-            )
+        compare(silence, read_heartsteps(path, silence))

@@ -46,18 +46,6 @@ def test_the_evaluation_finds_the_context_that_matters(matters, winner):
     assert f1.drop("AR5").idxmax() == winner
 
 
-@pytest.mark.parametrize("days", [3, 7, 14])
-def test_the_promised_precision_is_delivered_and_a_coin_is_left_alone(days):
-    log, asked = n.simulate_study(60, days=21, rng=days).log, {p: PrefMiner(precision=p) for p in (0.8, 0.9)}
-    table = n.evaluate(log, asked, learn=days).table
-    assert (table["precision"] >= table.index - 0.02).all() and (table["recall"] > 0.15).all()
-    coin = log.assign(
-        response=np.random.default_rng(days).choice(["dismiss", "accept"], len(log), p=[0.6, 0.4])
-    )
-    counts = n.evaluate(coin, asked, learn=days).counts.groupby("filter")[["hidden", "notifications"]].sum()
-    assert (counts["hidden"] < 0.01 * counts["notifications"]).all()
-
-
 def test_a_field_study_by_hand():
     day = [("Sale", "dismiss")] * 9 + [("Sale", "accept")] + [("Parcel", "accept")] * 5
     log = pd.DataFrame(
@@ -91,5 +79,7 @@ def test_the_whole_pipeline_runs_on_heartsteps(real, silence):
     assert len(log) == 1460 + 570 + 958 * (silence == "dismiss")
     first = pd.Timestamp(raw["sugg.decision.utime"][0]) + pd.Timedelta(seconds=raw["sugg.gmtoff"][0])
     assert log["time"][0] == first
-    table = n.evaluate(log, FILTERS).table
+    table = n.evaluate(log, {"paper": FILTERS["paper"]} | {p: PrefMiner(precision=p) for p in (0.8, 0.9)}).table
     assert table.loc["paper", "hidden"] > 0 and table["recall"].between(0, 1).all()
+    for asked, (precision, _, hidden) in table.drop("paper").iterrows():
+        assert not hidden or precision >= asked - np.sqrt(asked * (1 - asked) / hidden)

@@ -48,7 +48,8 @@ def test_evidence_is_shared_within_an_app():
         log = pd.concat(
             [*parts, titles("Game", "accept", ["coins"], 1), titles(app, "dismiss", ["prize"], 2)]
         )
-        rules = PrefMiner([], precision=0.6).fit(log.assign(time="2025-03-03")).rules.set_index("type")
+        log["time"] = pd.date_range("2025-03-03", periods=4)[log.groupby("title").cumcount() % 4]
+        rules = PrefMiner([], precision=0.6).fit(log).rules.set_index("type")
         return rules["expected"].get(f"{app}: prize", 0)
 
     assert expected("Game") > 0.9 > expected("Chat")
@@ -57,9 +58,9 @@ def test_evidence_is_shared_within_an_app():
 def test_messages_on_the_tree_match_brute_force():
     """One parent with two children, each of which shares its rate or draws its own."""
     rates, habits, own = evidence.RATES, np.random.default_rng(0).dirichlet(np.ones(17)), 0.3
-    logs = evidence._logs(np.array([3, 1]), np.array([4, 5]))
+    logs = evidence.log_likelihoods(np.array([3, 1]), np.array([4, 5]))
     message, *link = evidence._up(logs, habits, own)
-    parent = evidence._normalised(message.sum(axis=0) + np.log(habits))[0]
+    parent = evidence.normalised(message.sum(axis=0) + np.log(habits))[0]
     weights = np.zeros(17)
     for p, a, b in itertools.product(range(17), repeat=3):
         prior = habits[p] * np.prod([(1 - own) * (child == p) + own * habits[child] for child in (a, b)])

@@ -1,0 +1,99 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+import unsteady
+
+from helpers.notifications import PrefMiner, evaluate, lasting, simulate_study
+from helpers.notifications.evidence import RATES
+
+ASKED = {p: PrefMiner(precision=p) for p in (0.8, 0.9)}
+
+
+def kept(scores, name, asked):
+    precision, error = unsteady.delivered(scores.counts[scores.counts["filter"] == name])
+    return not precision < asked - 2 * error
+
+
+@pytest.mark.parametrize("days", [7, 14])
+def test_on_steady_people_it_delivers_and_finds_as_much_as_the_paper_and_a_coin_is_left_alone(days):
+    log = simulate_study(50, days=21, rng=days).log
+    scores = evaluate(log, ASKED | {"paper": PrefMiner(confidence=0.8)}, learn=days)
+    table = scores.table
+    assert all(table["precision"][p] >= p - 0.02 and table["recall"][p] > 0.15 for p in ASKED)
+    assert table["recall"][0.8] >= table["recall"]["paper"]
+    coin = log.assign(
+        response=np.random.default_rng(days).choice(["dismiss", "accept"], len(log), p=[0.6, 0.4])
+    )
+    counts = evaluate(coin, ASKED[0.8], learn=days).counts
+    assert counts["hidden"].sum() < 0.01 * counts["notifications"].sum()
+
+
+@pytest.mark.parametrize("world", ["Habits are replaced", "All of these"])
+def test_it_keeps_its_promise_to_unsteady_people_where_the_papers_method_does_not(world):
+    log = unsteady.people(50, np.random.default_rng(0), **unsteady.WORLDS[world])
+    scores = evaluate(log, ASKED | {"paper": PrefMiner(confidence=0.9)})
+    assert all(kept(scores, p, p) for p in ASKED) and scores.table["recall"][0.8] > 0.1
+    assert not kept(scores, "paper", 0.9)
+
+
+def diary(sales, parcels=5):
+    """For each day, the responses to its sales, as a string of d and a. Parcels are always opened."""
+    rows = [
+        (
+            pd.Timestamp("2025-03-03 12:00") + pd.Timedelta(days=day),
+            title,
+            "dismiss" if did == "d" else "accept",
+        )
+        for day, some in enumerate(sales)
+        for title, did in [*itertools.product(["Sale"], some), *[("Parcel", "a")] * parcels]
+    ]
+    return pd.DataFrame(rows, columns=["time", "title", "response"]).assign(app="Shop")
+
+
+@pytest.mark.parametrize(
+    ("sales", "hides"),
+    [
+        (["d" * 5] * 7, True),
+        (["d" * 100], False),
+        (["d" * 100] * 2, False),
+        (["d" * 100] + [""] * 6, False),
+        (["d" * 100, "a", "", "a", "", "a", ""], False),
+        (["d" * 5] * 28 + ["a" * 5] * 2, False),
+        (["a" * 5] * 200 + ["d" * 5] * 90, True),
+    ],
+    ids=["a week", "a day", "two days", "never tested", "one burst", "a habit ends", "a habit began"],
+)
+def test_only_a_habit_that_has_held_on_later_days_hides(sales, hides):
+    assert len(PrefMiner([]).fit(diary(sales)).rules) == hides
+
+
+def test_someone_who_dismisses_nearly_everything_is_served_in_time():
+    assert len(PrefMiner([]).fit(diary(["d" * 19] * 28, parcels=1)).rules) == 1
+
+
+def test_a_burst_counts_about_once_and_independent_rows_in_full():
+    rng = np.random.default_rng(0)
+    kind, day = np.repeat(np.indices((20, 30)).reshape(2, -1), 5, axis=1)
+    assert lasting.weights(kind, np.repeat(rng.random(600) < 0.5, 5), day)[0] == pytest.approx(1 / 5, abs=0.01)
+    assert lasting.weights(kind, rng.random(3000) < 0.5, day)[0].min() > 0.85
+
+
+def test_following_a_habit_matches_a_sum_over_all_its_paths():
+    dismissed, day = np.array([1, 1, 1, 0, 0, 0], bool), np.array([0, 0, 1, 1, 2, 2])
+    history = lasting.History(np.zeros((1, 6), int), dismissed, day, np.ones(6), 0)
+    a, b, c = np.meshgrid(RATES, RATES, RATES, indexing="ij")
+    paths = np.array([
+        ((1 - h) * (a == b) + h / 17) * ((1 - h) * (b == c) + h / 17) * a**2 * b * (1 - b) * (1 - c) ** 2
+        for h in lasting.HAZARDS
+    ]).reshape(len(lasting.HAZARDS), -1)  # fmt: skip
+    chances, today = lasting.drift(history, np.zeros(6, int))
+    weights = paths.sum(axis=1) * lasting.HAZARD_PRIOR
+    np.testing.assert_allclose(chances, weights / weights.sum())
+    np.testing.assert_allclose(today[:, 0], paths @ c.ravel() / paths.sum(axis=1))
+
+
+def test_drift_in_the_simulator_replaces_habits_at_its_rate():
+    truth = simulate_study(1, days=101, drift=0.1, rng=0).truth.query("habit != 'reminder'")
+    assert (truth["since"] > 1).sum() / (100 * (truth["since"] == 1).sum()) == pytest.approx(0.1, abs=0.03)
