@@ -162,6 +162,13 @@ class PrefMiner:
             self._dismisses(self._deciding(self.mined, typed)) & ~rejected & (accepted | (not accepted_only))
         )
 
+    def watch(self, watcher: Callable[[], None]) -> None:
+        """Call `watcher` after every fit and decision.
+
+        :meta private:
+        """
+        WATCHERS.setdefault(self, []).append(watcher)
+
     def decision(self, number: int, accepted: bool) -> Decision:
         """A decision on a rule, which keeps its meaning when a refit renumbers the rules.
 

@@ -1,11 +1,12 @@
 """A notebook panel in which the person accepts and rejects rules."""
 
 import html
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from .miner import WATCHERS, PrefMiner
+if TYPE_CHECKING:
+    from .miner import PrefMiner
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -15,7 +16,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         return f"Panel of {len(self.children)} rows"
 
 
-def panel(miner: PrefMiner) -> Panel:
+def panel(miner: "PrefMiner") -> Panel:
     """The panel for a fitted miner. A press changes the miner at once, and any change redraws it."""
     box = Panel()
 
@@ -36,5 +37,5 @@ def panel(miner: PrefMiner) -> Panel:
         return widgets.VBox([text, widgets.HBox([button(number, b, decision) for b in ("Accept", "Reject")])])
 
     draw()
-    WATCHERS.setdefault(miner, []).append(draw)
+    miner.watch(draw)
     return box

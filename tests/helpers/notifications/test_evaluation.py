@@ -79,7 +79,9 @@ def test_the_whole_pipeline_runs_on_heartsteps(real, silence):
     assert len(log) == 1460 + 570 + 958 * (silence == "dismiss")
     first = pd.Timestamp(raw["sugg.decision.utime"][0]) + pd.Timedelta(seconds=raw["sugg.gmtoff"][0])
     assert log["time"][0] == first
-    table = n.evaluate(log, {"paper": FILTERS["paper"]} | {p: PrefMiner(precision=p) for p in (0.8, 0.9)}).table
+    table = n.evaluate(
+        log, {"paper": FILTERS["paper"]} | {p: PrefMiner(precision=p) for p in (0.8, 0.9)}
+    ).table
     assert table.loc["paper", "hidden"] > 0 and table["recall"].between(0, 1).all()
     for asked, (precision, _, hidden) in table.drop("paper").iterrows():
         assert not hidden or precision >= asked - np.sqrt(asked * (1 - asked) / hidden)
