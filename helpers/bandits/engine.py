@@ -2,6 +2,7 @@
 
 Arrays are options x trials x candidates x games. Only the update runs trial by trial.
 Choices are scored afterwards, on blocks of trials small enough to stay in the cache.
+A few long games are cut into pieces, which are replayed side by side.
 """
 
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ WIDTH = 16384  # options x candidates x games replayed together
 BLOCK_BYTES = 400_000
 BLOCK_TRIALS = 64
 CELLS = 4_000_000  # options x trials x games unpacked together
+HOPELESS = 80  # Beyond this, 1 + exp(x) is exp(x), which would soon overflow.
+NARROW, PIECE = 600, 16  # Below this width, games are cut into pieces of this many trials.
 
 
 class Block(NamedTuple):
@@ -46,31 +49,42 @@ def learning_parameters(model: type[Model], options: int) -> list[int]:
     return needed
 
 
-def replay(model: type[Model], games: Games, which: Array, theta: Array) -> Iterator[Block]:
-    """Play the games `which` with `theta`, which is parameters x candidates x games."""
-    options, dtype = games.options, theta.dtype
-    _, candidates, width = theta.shape
+def replay(
+    model: type[Model], games: Games, which: Array, theta: Array, cut: bool = False
+) -> Iterator[Block]:
+    """Play the games `which` with `theta`, which is parameters x candidates x games.
+
+    With `cut`, the blocks' last axis may hold the first piece of every game, then the second, and so on.
+    """
+    options, dtype, candidates = games.options, theta.dtype, theta.shape[1]
     learning = learning_parameters(model, options)
     # Candidates that differ only in how they choose share one memory.
     seen: dict[bytes, int] = {}
     same = [seen.setdefault(values.tobytes(), i) for i, values in enumerate(theta[learning].swapaxes(0, 1))]
     distinct, shared = np.unique(same, return_inverse=True)
+    first, last = games.edges[which], games.edges[which + 1] - 1
+    length, across = (last - first).max() + 1, options * len(distinct) * len(which)
+    cut = cut and across < NARROW and 6 * PIECE < length < CELLS / across
+    pieces, length = (-(-length // PIECE), PIECE) if cut else (1, length)
+    place = (first + length * np.arange(pieces)[:, None]).ravel() + np.arange(length)[:, None]
+    last, tiled, width = np.tile(last, pieces), np.tile(theta, pieces), pieces * len(which)
+    inside = place <= last
+    place = np.minimum(place, last)
+    scored = inside & games.scored[place]
+
     shape = (options, len(distinct), width)
     names = list(model.parameters)
     # NumPy is quickest on small arrays when their shapes are equal.
     learner = players(
-        model, options, {names[i]: np.broadcast_to(theta[i, distinct], shape).copy() for i in learning}, 2
+        model, options, {names[i]: np.broadcast_to(tiled[i, distinct], shape).copy() for i in learning}, 2
     )
-    chooser = players(model, options, dict(zip(names, theta, strict=True)), 3)
+    chooser = players(model, options, dict(zip(names, tiled, strict=True)), 3)
     memories = first_memories(learner, shape[1:], dtype)
-
-    first, last = games.edges[which], games.edges[which + 1] - 1
-    place = first + np.arange((last - first).max() + 1)[:, None]
-    inside = place <= last
-    place = np.minimum(place, last)
-    scored = inside & games.scored[place]
     chosen = (games.choice[place][:, None, None] == learner.option).astype(dtype)
     reward = games.reward[place].astype(dtype)[:, None, None]
+    if cut and memories and not (memories := _leap(learner, memories, chosen, reward, len(which))):
+        yield from replay(model, games, which, theta)
+        return
 
     size = int(np.clip(BLOCK_BYTES // (options * candidates * width * dtype.itemsize), 1, BLOCK_TRIALS))
     history = [np.empty((size, *shape), dtype) for _ in memories]
@@ -86,6 +100,34 @@ def replay(model: type[Model], games: Games, which: Array, theta: Array) -> Iter
         yield Block(
             chooser, past, chosen[now].swapaxes(0, 1), scored[now, None], place[now], (n, candidates, width)
         )
+
+
+def _leap(learner: Model, first: list[Array], chosen: Array, reward: Array, games: int) -> list[Array]:
+    """What is remembered at the start of each piece, or nothing if that takes a replay from the beginning.
+
+    Most rules are linear in each memory, so a piece's ends from 0 and from 1 give its end from anywhere.
+    A guess is kept only if every piece, played from its start, does end where the next begins.
+    """
+    picks, rewards = np.empty((2, PIECE, *first[0].shape), chosen.dtype)
+    picks[:], rewards[:] = chosen, reward
+
+    def ends(starts: Array) -> Array:
+        memories = list(starts.copy())
+        for c, r in zip(picks, rewards, strict=True):
+            memories = learner.update(*memories, c, r)
+            memories = [memories] if len(first) == 1 else memories
+        return np.array([np.broadcast_to(memory, c.shape) for memory in memories], starts.dtype)
+
+    starts = np.array(first)
+    shift = ends(np.zeros_like(starts))
+    slope = ends(np.ones_like(starts)) - shift
+    for lag in games * 2 ** np.arange(np.log2(starts.shape[-1] // games)).astype(int):
+        shift[..., lag:] += slope[..., lag:] * shift[..., :-lag]
+        slope[..., lag:] *= slope[..., :-lag].copy()
+    starts[..., games:] = (slope * starts + shift)[..., :-games]
+    error = np.abs(ends(starts)[..., :-games] - starts[..., games:])
+    rounding = 100 * np.finfo(starts.dtype).eps * np.abs(starts).max(axis=(1, 3), keepdims=True)
+    return list(starts) if (error <= rounding).all() else []
 
 
 def _learn(learner: Model, memories: Any, chosen: Array, reward: Array, history: list[Array]) -> Any:
@@ -107,16 +149,16 @@ def _learn(learner: Model, memories: Any, chosen: Array, reward: Array, history:
 def log_probability(block: Block, summed: bool = True) -> Array:
     """The log probability of the choices: summed over the block's scored trials, or for each."""
     player, memories, chosen, scored, _, shape = block
+    gap = np.zeros((shape[0], 1, 1), chosen.dtype)
     # The probability is exp(-gap) * factor ** power. Factors multiply, which saves most logarithms.
     if isinstance(player, SoftmaxModel) and type(player).probabilities is SoftmaxModel.probabilities:
         u = np.broadcast_to(player.utilities(*memories), (player.options, *shape))
         if player.options == 2:
-            gap = u[1] - u[0]
-            gap *= chosen[0] - chosen[1]
-            factor = np.abs(gap)
-            gap += factor
-            gap *= 0.5
-            np.exp(np.negative(factor, out=factor), out=factor)
+            against = u[1] - u[0]
+            against *= chosen[0] - chosen[1]
+            if not against.max() < HOPELESS:
+                gap, against = np.maximum(against - HOPELESS, 0), np.minimum(against, HOPELESS)
+            factor = np.exp(against, out=against)
             factor += 1
         else:
             u = u - u.max(axis=0)
@@ -125,7 +167,7 @@ def log_probability(block: Block, summed: bool = True) -> Array:
         power = -1
     else:
         factor = np.maximum(_of_chosen(checked_probabilities(player, memories, shape), chosen), 0)
-        gap, power = np.zeros((shape[0], 1, 1)), 1
+        power = 1
     if not summed:
         return power * np.log(factor) - gap
     if not scored.all():
@@ -165,9 +207,9 @@ def score(model: type[Model], games: Games, who: Array, theta: Array) -> Array:
         for start in range(0, len(total), step):
             some = slice(start, start + step)
             for batch in batches(games, which, len(total[some])):
-                blocks = replay(model, games, which[batch], theta[:, some].take(column[batch], axis=2))
-                sums = np.zeros((len(total[some]), len(batch)))
-                for block in blocks:
-                    sums += log_probability(block)
+                values = theta[:, some].take(column[batch], axis=2)
+                blocks = replay(model, games, which[batch], values, cut=True)
+                sums = np.asarray(sum(log_probability(block).astype(float) for block in blocks))
+                sums = sums.reshape(len(sums), -1, len(batch)).sum(axis=1)
                 np.add.at(total[some].T, column[batch], sums.T)
     return total

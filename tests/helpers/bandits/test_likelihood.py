@@ -111,3 +111,19 @@ def test_an_enormous_grid_is_refused():
         bandits.likelihood_grid(
             bandits.RescorlaWagnerKernel, pd.DataFrame({"choice": [0], "reward": 1}), values
         )
+
+
+@pytest.mark.parametrize("levels", [2, 5])  # Graded rewards make the asymmetric rule nonlinear.
+@pytest.mark.parametrize("model", MODELS)
+def test_long_records_which_are_replayed_in_pieces_agree_with_a_plain_loop(model, levels):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"participant": np.repeat([0, 1, 2], [1000, 777, 401])})
+    frame["choice"] = rng.integers(3, size=len(frame))
+    frame["reward"] = rng.integers(levels, size=len(frame)) / (levels - 1)
+    values = pd.DataFrame({name: rng.uniform(0, high, 3) for name, (_, high) in model.parameters.items()})
+    values.loc[0] /= 200  # A slow learner carries its memory through every piece.
+    expected = [
+        plain_loops.log_likelihood(model.__name__, dict(values.loc[who]), rows["choice"], rows["reward"], 3)
+        for who, rows in frame.groupby("participant")
+    ]
+    np.testing.assert_allclose(bandits.log_likelihood(model, frame, values), expected, rtol=1e-10)
