@@ -149,7 +149,7 @@ def fit_games(
         groups = _search(problem, fitted, hints)
         profiles = [Profile(problem, *group) for group in groups]
         vague = np.concatenate([profile.wide() for profile in profiles])
-        best = reduce(add, (found.best() for _, found in groups))
+        best = reduce(add, (found.best() for _, found, _ in groups))
         peak, value, converged = problem.from_unit(best.at.T), best.value, best.converged
         theta, log_likelihood = np.broadcast_to(peak, (len(peak), len(who))), value - problem.log_prior(peak)
         if pooling == "complete":
@@ -177,15 +177,15 @@ def fit_games(
     return Fit(model, pooling, trials, table, population, problem.names, interval)
 
 
-def _search(problem: Problem, who: Array, hints: Array | None) -> list[tuple[Array, Points]]:
-    """Groups of people, each with the hills found for them."""
+def _search(problem: Problem, who: Array, hints: Array | None) -> list[tuple[Array, Points, Array]]:
+    """Groups of people, each with the hills found for them and the heights of their rims."""
     found = []
     for some in progress(
         np.array_split(who, -(-len(who) // PEOPLE_AT_ONCE)), f"Fitting {problem.model.__name__}"
     ):
         given = np.empty((len(problem.box), 0, len(some))) if hints is None else hints[:, :, some]
         found.append(
-            (some, problem.search.maximize(problem.objective(some), len(some), problem.to_unit(given)))
+            (some, *problem.search.maximize(problem.objective(some), len(some), problem.to_unit(given)))
         )
     return found
 

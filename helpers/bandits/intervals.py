@@ -5,9 +5,9 @@ from scipy.special import ndtri
 
 from .model import Array
 from .newton import Points
-from .problem import LEVEL, WIDE, Problem
+from .problem import LEVEL, Problem
+from .search import OUTWARD
 
-OUTWARD = np.array([-1, 1])
 MAX_ROUNDS = 60
 
 
@@ -21,7 +21,9 @@ class Profile:
     Arrays are people x free parameters x (low, high), on the scale of the unit box.
     """
 
-    def __init__(self, problem: Problem, who: Array, found: Points, level: float = LEVEL) -> None:
+    def __init__(
+        self, problem: Problem, who: Array, found: Points, heights: Array, level: float = LEVEL
+    ) -> None:
         self.problem, self.who, self.z = problem, who, float(ndtri((1 + level) / 2))
         self.peak = found.best().value
         k = len(problem.names)
@@ -36,6 +38,10 @@ class Profile:
             rows = np.lexsort((-near.value, -OUTWARD[side] * near.at[:, i], near.problem))
             rows = rows[np.unique(near.problem[rows], return_index=True)[1]]
             self.points[:, i, side], self.misfit[0, :, i, side] = near.at[rows], misfit[misfit <= 0][rows]
+        if level <= LEVEL:  # The fit's search of the rims gave up on points too low for this level.
+            misfit, rims = self._misfit(np.arange(len(who))[:, None, None], heights), problem.search.rims
+            out = (misfit > 0) & (OUTWARD * (rims - self.inner) > 0)
+            self.outer, self.misfit[1] = np.where(out, rims, self.outer), np.where(out, misfit, np.nan)
 
     @property
     def inner(self) -> Array:
@@ -44,12 +50,9 @@ class Profile:
 
     def wide(self) -> Array:
         """People x free parameters: whether the interval covers nearly all of the bounds."""
-        for turn in range(MAX_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             known, possible = (self.problem.wide(self._natural(at)) for at in (self.inner, self.outer))
             asked = (possible & ~known)[:, :, None] & self._open()
-            if not turn:  # The end with further to go nearly always settles it.
-                gap = np.abs(self._natural(self.outer) - self._natural(self.inner))
-                asked &= gap == gap.max(axis=2, keepdims=True)
             if not asked.any():
                 break
             self._narrow(asked)
@@ -82,31 +85,28 @@ class Profile:
 
     def _cuts(self) -> Array:
         """Where to look next: just short of what a wide interval must reach, at the wall, then between."""
-        problem, (inside, outside) = self.problem, self.misfit
-        margin = (1.0001 - WIDE) * (problem.high - problem.low)
-        marks = problem.to_unit(problem.with_fixed(np.array([problem.low + margin, problem.high - margin]).T))
-        first = np.where(OUTWARD * (marks - self.inner) > 0, marks, self.outer)
+        marks, (inside, outside) = self.problem.search.margins, self.misfit
         share = np.clip((inside + self._tolerance / 2) / (inside - outside), 1e-3, 1 - 1e-3)
-        return np.where(np.isnan(outside), first, self.inner + share * (self.outer - self.inner))
+        between = np.where(np.isnan(outside), self.outer, self.inner + share * (self.outer - self.inner))
+        return np.where((marks - self.inner) * (self.outer - marks) > 0, marks, between)
 
     def _narrow(self, asked: Array) -> None:
         """Cut each `asked` bracket, by finding the best fit beyond the cut."""
         end = person, i, side = np.nonzero(asked)
-        cut, each, k = self._cuts()[end], np.arange(len(i)), len(self.problem.names)
-        box = np.zeros((2, len(i), k))
-        box[1] = 1
-        box[side, each, i] = self.outer[end]
-        box[1 - side, each, i] = cut
+        cut, k = self._cuts()[end], len(self.problem.names)
         hints = np.concatenate(
             [self.points[end][:, None], self.points[person].reshape(len(i), -1, k)], axis=1
         )
-        floor = self.peak[person] - self.z**2 / 2
-        best = self.problem.search.within(self.problem.objective(self.who[person]), box, i, hints.T, floor)
+        search, floor = self.problem.search, self.peak[person] - self.z**2 / 2
+        # At a mark or a wall, any point that fits well enough answers the question.
+        rough = (cut == self.outer[end]) | (cut == search.margins[i, side])
+        objective, enough = self.problem.objective(self.who), np.where(rough, floor, np.inf)
+        best = search.beyond(objective, end, cut, self.outer[end], hints.T, floor, enough)
         misfit = self._misfit(person, best.value)
         out = (misfit > 0).astype(int)
         # The Illinois rule: an end that stays put twice counts half, which draws the next cut towards it.
         self.misfit[1 - out, *end] /= np.where(self.moved[end] == out, 2, 1)
         self.misfit[out, *end], self.moved[end] = misfit, out
         self.points[end] = np.where(out[:, None], self.points[end], best.at)
-        found = np.where(misfit > -self._tolerance, self.inner[end], self.outer[end])
+        found = np.where(~rough & (misfit > -self._tolerance), self.inner[end], self.outer[end])
         self.outer[end] = np.where(out, cut, found)

@@ -16,9 +16,8 @@ Objective = Callable[[Array, Array], Array]
 MAX_STEPS = 100
 FIRST_REACH = 0.25
 JOINED = 0.05  # Two climbs this near each other are on the same hill.
-# By precision: the finite-difference step, and the promised rise at which a climb is done.
-STEP = {np.float32: 4e-3, np.float64: 3e-5}
-TOLERANCE = {np.float32: 3e-3, np.float64: 1e-4}
+STEP = {np.float32: 4e-3, np.float64: 3e-5}  # of finite differences
+ROUGH, FINE = 3e-3, 3e-5  # The promised rise at which a climb is done
 
 
 @dataclass
@@ -88,7 +87,7 @@ def measure(objective: Objective, problem: Array, at: Array, dtype: Any = np.flo
     return Points(problem, at.copy(), value, slope, curvature, np.zeros(n, bool), at.copy())
 
 
-def _step(points: Points, reach: Array, low: Array, high: Array) -> tuple[Array, Array]:
+def _step(points: Points, reach: Array, low: Array, high: Array, fine: bool) -> tuple[Array, Array]:
     """A step that stays in the box and within `reach` along each axis of curvature, and its promised rise.
 
     Where the surface bends upward, Newton's step would go downhill, so the bend's size alone is used.
@@ -104,6 +103,8 @@ def _step(points: Points, reach: Array, low: Array, high: Array) -> tuple[Array,
         bend, axes = np.linalg.eigh(np.where(held[:, :, None] | held[:, None, :], 0, curvature))
         along = np.einsum("nij,ni->nj", axes, pull)
         along /= np.maximum(np.abs(bend), np.abs(along) / reach[:, None]) + 1e-7
+        if fine:  # A saddle has no slope, but is no top. Only full precision tells it from noise.
+            along = np.where(bend < -0.01, np.copysign(reach[:, None], along), along)
         step += np.where(held, 0, np.einsum("nij,nj->ni", axes, along))
         inside = np.clip(at + step, low, high) - at
         crossed = np.abs(inside - step) > 1e-12
@@ -125,22 +126,27 @@ def climb(
     record: Points | None = None,
     box: Array | None = None,
     floor: Array | None = None,
+    enough: Array | None = None,
+    fine: bool = False,
 ) -> Points:
     """Climb from every start, all in step.
 
     A climb ends when it converges, joins its problem's leader or cannot catch it.
-    `record` holds a point for each problem that also counts as a leader, and `floor` a value below
-    which its climbs are of no use. `box` narrows the unit box: (low, high) x problems x k.
+    `record` holds a point for each problem that also counts as a leader, `floor` a value below which its
+    climbs are of no use, and `enough` one at which they stop. `box` narrows the unit box:
+    (low, high) x problems x k.
     """
     points = measure(objective, problem, starts, dtype)
     reach = np.full(len(problem), FIRST_REACH)
     low, high = (np.zeros_like(starts), np.ones_like(starts)) if box is None else box[:, problem]
     rows = np.flatnonzero(np.isfinite(points.value))
     for _ in range(MAX_STEPS):
-        step, promise = _step(points[rows], reach[rows], low[rows], high[rows])
+        step, promise = _step(points[rows], reach[rows], low[rows], high[rows], fine)
         points.aim[rows] = np.clip((points.at[rows] + step).round(14), low[rows], high[rows])
-        points.converged[rows] = np.abs(promise) < TOLERANCE[dtype]
+        points.converged[rows] = np.abs(promise) < (FINE if fine else ROUGH)
         go = ~points.converged[rows]
+        if enough is not None:
+            go &= points.value[points.leaders()[rows]] < enough[problem[rows]]
         if floor is not None:
             go &= floor[problem[rows]] - points.value[rows] <= 4 * np.abs(promise) + 0.5
         for leader in [points[points.leaders()[rows]], *([record[problem[rows]]] if record else [])]:

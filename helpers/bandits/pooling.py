@@ -5,7 +5,7 @@ follow one multivariate normal. Expectation-maximisation learns that normal. Eac
 posterior is held as weighted Sobol points, so that one pass over the trials serves many steps.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from ..progress import progress
 from .engine import score
 from .model import Array
 from .problem import Problem
-from .search import Search, sobol
+from .search import sobol
 
 MAX_ROUNDS, MAX_STEPS = 12, 200
 TAILS = 5  # Points follow Student's t, whose tails cover a posterior that is not quite normal.
@@ -93,7 +93,7 @@ def _log_likelihood(problem: Problem, who: Array, z: Array) -> Array:
 def _first_guess(problem: Problem, who: Array) -> tuple[Array, Array]:
     """Each posterior's peak and covariance under a standard normal, which is flat within the bounds."""
     k = len(problem.names)
-    search = Search(problem.search.learns, np.zeros(k, bool), problem.search.dtype)
+    search = replace(problem.search, logarithmic=np.zeros(k, bool))
 
     def posterior(rows: Array, unit: Array) -> Array:
         z = EDGE * (2 * unit - 1)

@@ -38,12 +38,18 @@ class Problem:
         self.free = np.flatnonzero(self.box[:, 0] < self.box[:, 1])
         self.names = [list(model.parameters)[i] for i in self.free]
         self.low, self.high = self.box[self.free].T
-        self.scale = np.where(self.low >= 0, np.minimum(self.high, 20) / 1000, 0.25)
+        learns = np.isin(self.free, learning_parameters(model, games.options))
+        share = ~learns & (self.low >= 0) & (self.high <= 1)
+        # Where the map turns from linear to logarithmic. A tiny rate adds up over trials; a tiny weight
+        # does not; and a share, such as a lapse rate, lies on no ridge.
+        bend = np.minimum(self.high, 20) / np.where(learns, 1000, 250)
+        self.scale = np.select([share, self.low >= 0], [0.25, bend], 0.03)
         self.origin = np.arcsinh(self.low / self.scale)
         self.span = np.arcsinh(self.high / self.scale) - self.origin
-        learns = np.isin(self.free, learning_parameters(model, games.options))
         softmax = issubclass(model, SoftmaxModel) and model.probabilities is SoftmaxModel.probabilities
-        self.search = Search(learns, self.low >= 0, np.float32 if softmax else np.float64)
+        margin = (1.0001 - WIDE) * (self.high - self.low)
+        margins = self.to_unit(self.with_fixed(np.array([self.low + margin, self.high - margin]).T))
+        self.search = Search((self.low >= 0) & ~share, margins, np.float32 if softmax else np.float64)
 
     def with_fixed(self, free: Array) -> Array:
         """All the parameters, from the free ones. Parameters lie along axis 0."""

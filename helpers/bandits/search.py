@@ -1,4 +1,4 @@
-"""The global search: screen the box, climb from the best places, look again, and polish."""
+"""The global search: screen the box, climb from the best places, look along each wall, and polish."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -10,6 +10,9 @@ from .model import Array
 from .newton import Objective, Points, climb
 
 APART = 0.22  # Starts must differ by this much in some coordinate.
+OUTWARD = np.array([-1, 1])
+PLAUSIBLE = 2  # A point that falls this far short of the best may lie in a 95% interval.
+LIFT = 0.005  # Just off a lower wall
 
 
 @cache
@@ -24,84 +27,129 @@ def sobol(k: int, n: int) -> Array:
 class Search:
     """How to search a model's unit box."""
 
-    learns: Array  # by coordinate: whether memory depends on it
     logarithmic: Array  # by coordinate: whether its scale is stretched near 0
+    margins: Array  # k x (low, high): where the margin along each wall begins
     dtype: Any  # float32 explores three times as fast, but only a softmax is safe in it
+
+    @property
+    def rims(self) -> Array:
+        """k x (low, high): where every fit looks again, which is on the lower walls and in the upper margins.
+
+        On a lower wall a model turns into a simpler one, whose hills are too narrow to find from inside.
+        """
+        return self.margins * [0, 1]
 
     def explore(self, objective: Objective, n: int, hints: Array, starts: int) -> Points:
         """Climbs from the best screened points, and from the best of `hints` (k x hints x n)."""
-        k, each = len(self.learns), np.arange(n)
-        # The stretch puts a few points on the upper walls, where optima often lie.
-        design = self._spread(np.minimum(1.04 * sobol(k, 2 ** min(2 * k + 1, k + 4 if k > 4 else 7, 10)), 1))
-        points = np.broadcast_to(design.astype(self.dtype)[:, :, None], (*design.shape, n))
-        values = _finite(objective(each, points))
+        k, each = len(self.margins), np.arange(n)
+        points = self._design(2 ** min(2 * k + 1, k + 4 if k > 4 else 7, 10), n)
+        values = self._screen(objective, each, points)
         problem, at = _best_apart(points, values, starts, values.max(axis=0) - 10)
         if hints.shape[1]:
             best = _finite(objective(each, hints)).argmax(axis=0)
             problem, at = np.append(problem, each), np.concatenate([at, hints[:, best, each].T])
         return climb(objective, problem, at, self.dtype)
 
-    def maximize(self, objective: Objective, n: int, hints: Array) -> Points:
-        """The tops of the hills found for `n` problems, with the highest of each polished."""
-        k, each = len(self.learns), np.arange(n)
+    def maximize(self, objective: Objective, n: int, hints: Array) -> tuple[Points, Array]:
+        """The tops of the hills found for `n` problems, and the best value at each rim (n x k x 2)."""
+        k, each = len(self.margins), np.arange(n)
         if not k:
-            return climb(objective, each, np.empty((n, 0)))
-        found = self.explore(objective, n, hints, starts=min(k + 2, 8))
-        if k > 2 and 0 < self.learns.sum() < k:
-            found += self._look_again(objective, found.best())
-        hills = found
-        if self.dtype != np.float64:
-            lead = found[found.leaders()]
-            rival = (found.value > lead.value - 0.005) & (np.abs(found.at - lead.at).max(axis=1) > 0.1)
-            found = found[rival | (found.leaders() == np.arange(len(rival)))]
-            found = climb(objective, found.problem, np.where(found.converged[:, None], found.aim, found.at))
-        best = found.best()
+            return climb(objective, each, np.empty((n, 0))), np.empty((n, 0, 2))
+        hills = self.explore(objective, n, hints, starts=min(k + 2, max(k, 5)))
+        best = hills.best()
+        end = problem, i, side = np.nonzero(np.ones((n, k, 2)))
+        starts = np.concatenate([best.at[problem].T[:, None], self._scatter(len(i))], axis=1)
+        tops = self.beyond(objective, end, self.rims[i, side], side, starts, best.value[problem] - PLAUSIBLE)
+        near = tops.value > best.value[problem] - 1
+        hills += tops + self._let_go(objective, tops[near], i[near], side[near], best)
+        best = _polish(objective, hills)
         # The last small step needs no derivatives. A hint must never be better than the result.
         last = np.concatenate([best.aim.T[:, None], hints], axis=1)
         values = _finite(objective(each, last))
         better = values.max(axis=0) > best.value
         at = np.where(better[:, None], last[:, values.argmax(axis=0), each].T, best.at)
         best = replace(best, at=at, value=np.maximum(best.value, values.max(axis=0)))
-        return best + hills[hills.value < best.value[hills.problem]]
+        return best + hills[hills.value < best.value[hills.problem]], tops.value.reshape(n, k, 2)
 
-    def within(self, objective: Objective, box: Array, held: Array, hints: Array, floor: Array) -> Points:
-        """The best point of each problem in its `box`, which narrows the coordinate `held`.
+    def beyond(
+        self,
+        objective: Objective,
+        end: tuple[Array, ...],
+        cut: Array,
+        limit: Array,
+        hints: Array,
+        floor: Array,
+        enough: Array | None = None,
+    ) -> Points:
+        """For each `end` (problem, coordinate, side), the best point from `cut` outwards to `limit`.
 
-        It starts from `hints` (k x hints x n), and from the first with each other coordinate moved.
+        It starts from `hints` (k x hints x ends), and from the first with each other coordinate moved.
         """
-        k, each = len(self.learns), np.arange(len(held))
-        rungs = self._spread(np.tile(np.linspace(0, 1, 6), (k, 1)))
-        lines = np.tile(hints[:, None, :1], (1, k - 1, rungs.shape[1], 1))
+        (problem, held, side), k, each = end, len(self.margins), np.arange(len(cut))
+        box = np.zeros((2, len(cut), k))
+        box[1] = 1
+        box[side, each, held], box[1 - side, each, held] = limit, cut
+
+        def inside(rows: Array, points: Array) -> Array:
+            return objective(problem[rows], points)
+
+        points = np.concatenate([hints, self._lines(hints[:, 0], held, np.linspace(0, 1, 4))], axis=1)
+        points = np.clip(points, *box.swapaxes(1, 2)[:, :, None])
+        rows, at = _best_apart(points, self._screen(inside, each, points), 1 + (k > 2), floor - 3)
+        tops = climb(inside, rows, at, self.dtype, box=box, floor=floor, enough=enough)
+        return replace(tops.best(), problem=problem)
+
+    def _let_go(self, objective: Objective, tops: Points, held: Array, side: Array, best: Points) -> Points:
+        """Climbs from `tops`, with the coordinate that was `held` at a rim set free.
+
+        A weight of 0 hides its learning rate from a climb. So step just off a lower wall, and try every rate.
+        """
+        at, low = tops.at.copy(), np.flatnonzero(side == 0)
+        go = OUTWARD[side] * tops.slope[np.arange(len(at)), held] < 0
+        if len(low) and len(self.margins) > 1:
+            lines, each = self._lines(at[low].T, held[low], np.arange(1, 9) / 8), np.arange(len(low))
+            points = np.concatenate([lines, self._scatter(len(low))], axis=1)
+            points[held[low], :, each] = LIFT
+            values = self._screen(objective, tops.problem[low], points)
+            better = values.max(axis=0) > tops.value[low]
+            at[low[better]], go[low[better]] = points[:, values.argmax(axis=0), each].T[better], True
+        return climb(objective, tops.problem[go], at[go], self.dtype, best) if go.any() else tops[go]
+
+    def _screen(self, objective: Objective, problem: Array, points: Array) -> Array:
+        return _finite(objective(problem, points.astype(self.dtype)))
+
+    def _lines(self, through: Array, held: Array, rungs: Array) -> Array:
+        """Copies of each point (k x n) in which one coordinate, but never the `held` one, is on a rung."""
+        k, n = through.shape
+        rungs = self._spread(np.tile(rungs, (k, 1)))
+        lines = np.tile(through[:, None, None], (1, k - 1, rungs.shape[1], 1))
         for line in range(k - 1):
             other = (held + 1 + line) % k
-            lines[other, line, :, each] = rungs[other]
-        points = np.concatenate([hints, lines.reshape(k, -1, len(each))], axis=1)
-        points = np.clip(points, *box.swapaxes(1, 2)[:, :, None])
-        values = _finite(objective(each, points.astype(self.dtype)))
-        problem, at = _best_apart(points, values, min(k, 2), values.max(axis=0) - 10)
-        return climb(objective, problem, at, self.dtype, box=box, floor=floor).best()
+            lines[other, line, :, np.arange(n)] = rungs[other]
+        return lines.reshape(k, -1, n)
+
+    def _scatter(self, n: int) -> Array:
+        """Points to flatten onto a wall, if it has more than the one dimension that a line covers."""
+        return self._design(16, n)[:, : 16 * (len(self.margins) > 2)]
+
+    def _design(self, count: int, n: int) -> Array:
+        # The stretch puts a few points on the upper walls, where optima often lie.
+        design = self._spread(np.minimum(1.04 * sobol(len(self.margins), count), 1))
+        return np.broadcast_to(design[:, :, None], (*design.shape, n))
 
     def _spread(self, points: Array) -> Array:
         return np.where(self.logarithmic[:, None], points**0.65, points)
 
-    def _look_again(self, objective: Objective, best: Points) -> Points:
-        """Scan each pair of a learning and a choice parameter, with the rest held at their best.
 
-        A weight of 0 hides its learning rate from a climb, and a weak effect from the first screen.
-        """
-        rate, weight = np.mgrid[1:9, 0:5].reshape(2, -1)
-        rates = self._spread(np.tile(rate / 8, (len(self.learns), 1)))
-        weights = (weight + 0.4 + rate % 2 / 2) / 5
-        planes = []
-        for i in np.flatnonzero(self.learns):
-            for j in np.flatnonzero(~self.learns):
-                plane = np.repeat(best.at.T[:, None], len(rate), axis=1).astype(self.dtype)
-                plane[i], plane[j] = rates[i, :, None], weights[:, None]
-                planes.append(plane)
-        points = np.concatenate(planes, axis=1)
-        values = np.where(_near(points, best.at.T), -np.inf, _finite(objective(best.problem, points)))
-        problem, at = _best_apart(points, values, 4, best.value - 3)
-        return climb(objective, problem, at, self.dtype, best) if len(problem) else best
+def _polish(objective: Objective, hills: Points) -> Points:
+    """The best point of each problem, in full precision. A hill that may yet overtake it is climbed too."""
+    leaders = hills.leaders()
+    top = hills.value + np.einsum("ni,ni->n", hills.slope, hills.aim - hills.at) / 2
+    far = np.abs(hills.aim - hills.aim[leaders]).max(axis=1) > 0.1
+    tied = np.isclose(top, top[leaders], rtol=0, atol=2e-4)  # They lie on one plateau.
+    found = hills[(far & ~tied & (hills.value > top[leaders] - 0.02)) | (leaders == np.arange(len(top)))]
+    starts = np.where(found.converged[:, None], found.aim, found.at)
+    return climb(objective, found.problem, starts, fine=True).best()
 
 
 def _finite(values: Array) -> Array:
@@ -114,12 +162,12 @@ def _near(points: Array, others: Array) -> Array:
 
 
 def _best_apart(points: Array, values: Array, count: int, floor: Array) -> tuple[Array, Array]:
-    """For each problem, up to `count` of the best points that lie apart and reach `floor`."""
+    """For each problem, its best point, and up to `count` in all that lie apart and reach `floor`."""
     each = np.arange(values.shape[1])
     problems, picks = [], []
-    for _ in range(count):
+    for turn in range(count):
         best = values.argmax(axis=0)
-        worth, pick = values[best, each] >= floor, points[:, best, each]
+        worth, pick = (values[best, each] >= floor) | (turn == 0), points[:, best, each]
         problems.append(each[worth])
         picks.append(pick.T[worth].astype(float))
         values = np.where(_near(points, pick), -np.inf, values)

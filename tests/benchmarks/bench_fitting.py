@@ -28,10 +28,9 @@ def players(model, rng, participants=100, trials=500):
 
 
 def best_known(model, trials, rng):
-    """Forty more compiled starts, spread over the scales at which a wrong model's optima lie."""
-    import numba_peer
+    import reference_search
 
-    return numba_peer.fit(model, trials, rng, starts=40, power=4)
+    return [reference_search.best(model.parameters, *one, rng) for one in reference_search.players(trials)]
 
 
 def crowd(model, seed):

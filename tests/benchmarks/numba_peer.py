@@ -30,8 +30,8 @@ def minus_log_likelihood(x, choices, rewards, options):
     return total
 
 
-def fit(model, trials, rng, starts=5, power=1):
-    """Each player's best log-likelihood, from random starts. A `power` above 1 favours small values."""
+def fit(model, trials, rng, starts=5):
+    """Each player's best log-likelihood, from random starts."""
     box = np.array(list(model.parameters.values()), float)
     options = len(trials.attrs["options"])
     best = []
@@ -39,7 +39,7 @@ def fit(model, trials, rng, starts=5, power=1):
         data = rows["choice"].to_numpy(np.int64), rows["reward"].to_numpy(float), options
         runs = [
             minimize(minus_log_likelihood, x, data, method="L-BFGS-B", bounds=box)
-            for x in box[:, 1] * rng.random((starts, len(box))) ** rng.uniform(1, power, (starts, len(box)))
+            for x in box[:, 1] * rng.random((starts, len(box)))
         ]
         best.append(-min(run.fun for run in runs))
     return np.array(best)

@@ -1,0 +1,65 @@
+import numpy as np
+import own_models
+import pandas as pd
+import pytest
+from scipy import stats
+from scipy.special import expit
+
+from helpers import bandits
+
+LEARNERS = [
+    bandits.RescorlaWagner,
+    bandits.ChoiceKernel,
+    bandits.RescorlaWagnerKernel,
+    bandits.AsymmetricLearner,
+    bandits.BiasedLearner,
+]
+TRIALS, PLAYERS = 50, 30
+
+
+@pytest.fixture(scope="module")
+def trials():
+    """Players of all seven models."""
+    rng, studies = np.random.default_rng(0), []
+    draws = {"beta": stats.expon(1, 2), "beta_c": stats.expon(1, 2), "side_bias": stats.uniform(-0.3, 0.6)}
+    for model in [bandits.RandomChoice, bandits.WinStayLoseSwitch, *LEARNERS]:
+        values = {name: draws.get(name, stats.uniform()) for name in model.parameters}
+        task = bandits.Bandit([0.2, 0.8], TRIALS)
+        studies.append(bandits.simulate(model, task, values, participants=PLAYERS, rng=rng))
+    frame = pd.concat(studies, ignore_index=True)[["choice", "reward"]]
+    return frame.assign(participant=frame.index // TRIALS)
+
+
+def log_likelihood(p, choices, rewards):
+    """Every learner at once, from the equations: a parameter that a model lacks is 0."""
+    q, habit, chance = [0.5, 0.5], 0, 1
+    gain, loss = (p.get(name, p.get("alpha", 0)) for name in ("alpha_gain", "alpha_loss"))
+    for c, r in zip(choices, rewards, strict=True):
+        pull = p.get("beta", 0) * (q[1] - q[0] - p.get("side_bias", 0)) + p.get("beta_c", 0) * habit
+        chance *= (1 - p.get("lapse", 0)) * expit((2 * c - 1) * pull) + p.get("lapse", 0) / 2
+        rate = r * gain + (1 - r) * loss
+        q = [v + np.where(c == k, rate * (r - v), p.get("forget", 0) * (0.5 - v)) for k, v in enumerate(q)]
+        habit += p.get("alpha_c", 0) * (2 * c - 1 - habit)
+    return np.log(chance + 1e-300)
+
+
+def random_search(model, trials, rng, walkers=16):
+    """Each player's best log-likelihood, from walkers that keep every random step that rises."""
+    data = [trials[name].to_numpy(float).reshape(-1, TRIALS).T for name in ("choice", "reward")]
+    low, high = np.array(list(model.parameters.values()), float).T[:, :, None, None]
+    at = rng.random((len(low), walkers, data[0].shape[1]))
+    value = np.full(at.shape[1:], -np.inf)
+    for size in np.geomspace(0.6, 0.005, 120):
+        new = np.clip(at + rng.normal(0, size, at.shape), 0, 1)
+        theta = low + (high - low) * new ** np.where(low < 0, 1, 2)
+        height = log_likelihood(dict(zip(model.parameters, theta, strict=True)), *data)
+        at, value = np.where(height > value, new, at), np.maximum(height, value)
+    return value.max(axis=0)
+
+
+@pytest.mark.parametrize("model", [*LEARNERS, own_models.Forgetful, own_models.Lapsing])
+def test_the_best_fit_is_missed_for_under_one_player_in_a_hundred(model, trials):
+    short = random_search(model, trials, np.random.default_rng(0))
+    short -= bandits.fit(model, trials).table["log_likelihood"].to_numpy()
+    assert (short > 1e-3).mean() < 0.01
+    assert np.median(short) > -0.01  # The rival is a serious one.
