@@ -1,6 +1,7 @@
 """Lab 1: the cases, known mistakes and second right answers."""
 
 from fractions import Fraction
+from itertools import product
 from statistics import fmean
 
 import numpy as np
@@ -14,61 +15,63 @@ VIEWERS = ["Ana", "Ben", "Chi", "Dev"]
 GENRES = ["comedy", "thriller", "drama"]
 
 
-def some(names, rng):
-    """Two or three of the names."""
-    return rng.permutation(names)[: rng.integers(2, 4)].tolist()
+def some(names, rng, size=None):
+    return rng.permutation(names)[: size or rng.integers(2, 4)].tolist()
 
 
-def full_log(rng):
-    """A shuffled log in which every viewer has seen every genre."""
-    viewers, genres = some(VIEWERS, rng), some(GENRES, rng)
-    pairs = [(viewer, genre) for viewer in viewers for genre in genres]
-    pairs += [pairs[i] for i in rng.integers(len(pairs), size=rng.integers(1, len(pairs) + 2))]
-    log = pd.DataFrame([pairs[i] for i in rng.permutation(len(pairs))], columns=["viewer", "genre"])
-    return log.assign(liked=rng.integers(2, size=len(log)))
+def full_log(rng, viewers=None, genres=None):
+    """A shuffled log in which each viewer has both liked and disliked each genre."""
+    rows = list(product(some(VIEWERS, rng, viewers), some(GENRES, rng, genres), [0, 1]))
+    rows += [rows[i] for i in rng.integers(len(rows), size=rng.integers(1, 6))]
+    return pd.DataFrame([rows[i] for i in rng.permutation(len(rows))], columns=["viewer", "genre", "liked"])
 
 
-def gappy_log(rng):
-    """A log, and a genre in it that one of its viewers has never seen."""
-    log = full_log(rng)
-    viewer, genre = log.loc[0, ["viewer", "genre"]]
-    return log[(log["viewer"] != viewer) | (log["genre"] != genre)].reset_index(drop=True), genre
+def without_first(log, *columns):
+    """The log without the rows that match its first row in these columns."""
+    alike = (log[list(columns)] == log.loc[0, list(columns)]).all(axis=1)
+    return log[~alike].reset_index(drop=True)
 
 
 rate = Exercise("like_rate", points=2)
 
 
-@rate.cases("ordinary", count=8)
+@rate.cases("ordinary")
 def _(rng):
-    genres = some(GENRES, rng)
-    # A like and a dislike of the genre keep its rate off 0 and 1, so that any case makes a good example.
-    rows = [(genres[0], 1), (genres[0], 0), (genres[1], 1)]
-    rows += [(genres[i], rng.integers(2)) for i in rng.integers(len(genres), size=rng.integers(2, 10))]
-    log = pd.DataFrame([rows[i] for i in rng.permutation(len(rows))], columns=["genre", "liked"])
-    return {"log": log, "genre": genres[0]}
+    for _ in range(5):
+        log = full_log(rng, viewers=1).drop(columns="viewer")
+        yield "", {"log": log, "genre": log.loc[0, "genre"]}
+    genre, others = log.loc[0, "genre"], without_first(log, "genre")
+    yield "no film of the genre was liked", {"log": log.assign(liked=0), "genre": genre}
+    once = pd.concat([others, log[:1].assign(liked=1)], ignore_index=True)
+    yield "the genre has one film, which was liked", {"log": once, "genre": genre}
 
 
-@rate.mistake(
+ROWS, MEAN = 'log[log["genre"] == genre]', ".mean()"
+rate.mistake(
     "That is the share of likes among all the films. Keep only the rows of the genre you were given, "
-    "much as `first_week` kept only some nights. To test for equality, use `==`."
+    "much as `first_week` kept only some nights. To test for equality, use `==`.",
+    replace=(ROWS, "log"),
 )
-def _(log, genre):
-    return log["liked"].mean()
-
-
-@rate.mistake("You have the right rows, and have counted their likes. Now turn the count into a share.")
-def _(log, genre):
-    return log[log["genre"] == genre]["liked"].sum()
-
-
-@rate.mistake("You count the right likes, but out of how many films? Other genres should play no part.")
-def _(log, genre):
-    return log[log["genre"] == genre]["liked"].sum() / len(log)
-
-
-@rate.mistake("That is how often the genre was watched. Use your comparison to pick rows, then read `liked`.")
-def _(log, genre):
-    return (log["genre"] == genre).mean()
+rate.mistake(
+    "You have the right rows, and have counted their likes. Now turn the count into a share.",
+    replace=(MEAN, ".sum()"),
+)
+rate.mistake(
+    "You count the right likes, but out of how many films? Other genres should play no part.",
+    replace=(MEAN, ".sum() / len(log)"),
+)
+rate.mistake(
+    "That is how often the genre was watched. Use your comparison to pick rows, then read `liked`.",
+    replace=(f'{ROWS}["liked"]', '(log["genre"] == genre)'),
+)
+rate.mistake(
+    "That is the genre's share of all the likes. Start from the genre's films, not from the liked ones.",
+    replace=(MEAN, '.sum() / log["liked"].sum()'),
+)
+rate.mistake(
+    "You add imaginary films, as a belief does. A like rate counts only the real ones.",
+    replace=(MEAN, ".pipe(lambda liked: (liked.sum() + 1) / (len(liked) + 2))"),
+)
 
 
 @rate.alternative
@@ -81,41 +84,39 @@ share = Exercise("genre_share", points=2)
 
 @share.cases("ordinary", count=4)
 def _(rng):
-    log = full_log(rng)
-    return {"log": log[["viewer", "genre"]], "genre": log.loc[0, "genre"]}
+    log = full_log(rng).drop(columns="liked")
+    return {"log": log, "genre": log.loc[0, "genre"]}
 
 
-@share.cases("edge", count=4)
+@share.cases("edge")
 def _(rng):
-    log, genre = gappy_log(rng)
-    return {"log": log[["viewer", "genre"]], "genre": genre}
+    log = full_log(rng, genres=2).drop(columns="liked")
+    gappy, genre = without_first(log, "viewer", "genre"), log.loc[0, "genre"]
+    yield "a viewer never watched the genre", {"log": gappy, "genre": genre}
+    other = without_first(log, "genre").loc[0, "genre"]
+    yield "a viewer watched nothing else", {"log": gappy, "genre": other}
 
 
-def watched(log, genre):
-    return log[log["genre"] == genre].groupby("viewer").size()
-
-
-@share.mistake(
+share.mistake(
     "Nearly. A viewer who never watched the genre gets NaN, which means a missing number. "
-    "They had no rows left to count. What should their share be?"
+    "They had no rows left to count. What should their share be?",
+    replace=(MEAN, ".mean().replace(0, np.nan)"),
 )
-def _(log, genre):
-    return watched(log, genre) / log.groupby("viewer").size()
-
-
-@share.mistake("Nearly. A viewer who never watched the genre has dropped out of your result. Keep them in.")
-def _(log, genre):
-    return (watched(log, genre) / log.groupby("viewer").size()).dropna()
-
-
-@share.mistake("You divide by the length of the whole log. Each share is out of that viewer's own films.")
-def _(log, genre):
-    return (log["genre"] == genre).groupby(log["viewer"]).sum() / len(log)
-
-
-@share.mistake("Those are counts. Which summary of a True-or-False column gives a share?")
-def _(log, genre):
-    return (log["genre"] == genre).groupby(log["viewer"]).sum()
+share.mistake(
+    "Nearly. A viewer who never watched the genre has dropped out of your result. Keep them in.",
+    replace=(MEAN, ".mean().loc[lambda share: share > 0]"),
+)
+share.mistake(
+    "You divide by the length of the whole log. Each share is out of that viewer's own films.",
+    replace=(MEAN, ".sum() / len(log)"),
+)
+share.mistake(
+    "Those are counts. Which summary of a True-or-False column gives a share?", replace=(MEAN, ".sum()")
+)
+share.mistake(
+    "That is each viewer's share of the genre's audience. Each share is out of that viewer's own films.",
+    replace=(MEAN, '.sum() / marked["match"].sum()'),
+)
 
 
 @share.alternative
@@ -126,103 +127,106 @@ def _(log, genre):
 profile = Exercise("profiles", points=3)
 
 
-def imaginary(rng):
-    return {"start": int(rng.integers(1, 10)) / 10, "weight": int(rng.integers(1, 11))}
+def with_prior(log, rng):
+    return {"log": log, "start": int(rng.integers(1, 10)) / 10, "weight": int(rng.integers(2, 11))}
 
 
 @profile.cases("ordinary", weight=2, count=4)
 def _(rng):
-    return {"log": full_log(rng), **imaginary(rng)}
+    return with_prior(full_log(rng), rng)
 
 
-@profile.cases("edge", count=3)
+@profile.cases("edge")
 def _(rng):
-    return {"log": gappy_log(rng)[0], **imaginary(rng)}
+    log = full_log(rng, viewers=2, genres=2)
+    yield "a viewer has seen none of a genre", with_prior(without_first(log, "viewer", "genre"), rng)
+    yield "a viewer liked none of a genre", with_prior(log.assign(liked=log["liked"] * (log.index == 0)), rng)
+    yield "`start` is 0", with_prior(log, rng) | {"start": 0.0}
+    yield "`start` is 1", with_prior(log, rng) | {"start": 1.0}
+    yield "`weight` is below 1", with_prior(log, rng) | {"weight": 0.5}
 
 
-def counts(log, fill=0):
-    """Likes and films seen, by viewer and genre."""
-    groups = log.groupby(["viewer", "genre"])["liked"]
-    return groups.sum().unstack(fill_value=fill), groups.count().unstack(fill_value=fill)
-
-
-@profile.mistake("A genre that a viewer has not seen comes out as NaN. What are `likes` and `seen` for it?")
-def _(log, start, weight):
-    likes, seen = counts(log, None)
-    return (likes + weight * start) / (seen + weight)
-
-
-@profile.mistake(
-    "An unseen genre gets a belief of 0, as if the viewer were sure to dislike it. "
-    "It is the counts that are 0. Do you fill the gaps before the formula, or after it?"
+BELIEF = "(likes + weight * start) / (seen + weight)"
+profile.mistake(
+    "A genre that a viewer has not seen comes out as NaN. What are `likes` and `seen` for it?",
+    replace=(BELIEF, f"({BELIEF}).where(seen > 0)"),
 )
-def _(log, start, weight):
-    likes, seen = counts(log, None)
-    return ((likes + weight * start) / (seen + weight)).fillna(0)
-
-
-@profile.mistake("`start` is a share, not a count. How many of the imaginary films were liked?")
-def _(log, start, weight):
-    likes, seen = counts(log)
-    return (likes + start) / (seen + weight)
-
-
-@profile.mistake("Your numbers are right, but the table is on its side. Each viewer should be a row.")
-def _(log, start, weight):
-    likes, seen = counts(log)
-    return ((likes + weight * start) / (seen + weight)).T
+profile.mistake(
+    "An unseen genre gets a belief of 0, as if the viewer were sure to dislike it. "
+    "It is the counts that are 0. Do you fill the gaps before the formula, or after it?",
+    replace=(BELIEF, f"({BELIEF}).where(seen > 0, 0)"),
+)
+profile.mistake(
+    "`start` is a share, not a count. How many of the imaginary films were liked?",
+    replace=("weight * start", "start"),
+)
+profile.mistake(
+    "You add the imaginary likes, but not the imaginary films that they came from.",
+    replace=("(seen + weight)", "seen"),
+)
+profile.mistake(
+    "You add imaginary films to a rate. `likes` is a count.", replace=("groups.sum()", "groups.mean()")
+)
+profile.mistake(
+    "Your `seen` is all of a viewer's films. Count each genre apart.",
+    replace=(BELIEF, "(likes + weight * start).div(seen.sum(axis=1) + weight, axis=0)"),
+)
+profile.mistake(
+    "Your result is one long column. Each genre should have a column of its own.",
+    replace=(BELIEF, "(groups.sum() + weight * start) / (groups.count() + weight)"),
+)
 
 
 @profile.alternative
 def _(log, start, weight):
-    table = pd.DataFrame(index=log["viewer"].unique(), columns=log["genre"].unique(), dtype=float)
-    for viewer in table.index:
-        for genre in table.columns:
-            real = [row.liked for row in log.itertuples() if (row.viewer, row.genre) == (viewer, genre)]
-            table.loc[viewer, genre] = np.average([start, *real], weights=[weight] + [1] * len(real))
-    return table
+    rows, table = list(log.itertuples()), {}
+    for viewer, genre in product(set(log["viewer"]), set(log["genre"])):
+        real = [row.liked for row in rows if (row.viewer, row.genre) == (viewer, genre)]
+        table.setdefault(genre, {})[viewer] = np.average([start, *real], weights=[weight] + [1] * len(real))
+    return pd.DataFrame(table)
 
 
 before = Exercise("belief_before", points=4)
 
 
-@before.cases("ordinary")
+@before.cases("ordinary", count=4)
 def _(rng):
-    n = rng.integers(4, 12)
-    genres = rng.choice(GENRES[:2], n).tolist()
-    return {"log": pd.DataFrame({"viewer": "Ana", "genre": genres, "liked": rng.integers(2, size=n)})}
+    return {"log": full_log(rng, viewers=1)}
 
 
-@before.cases("several viewers")
+@before.cases("several viewers", count=4)
 def _(rng):
     return {"log": full_log(rng)}
 
 
-def running(log, by):
-    groups = log.groupby(by)["liked"]
-    return (groups.cumsum() - log["liked"] + 1) / (groups.cumcount() + 2)
-
-
-@before.mistake("These are the beliefs just after each film. The service cannot know tonight's verdict yet.")
-def _(log):
-    groups = log.groupby(["viewer", "genre"])["liked"]
-    return (groups.cumsum() + 1) / (groups.cumcount() + 3)
-
-
-@before.mistake("Your count of films leaves tonight out, as it should. Does your count of likes?")
-def _(log):
-    groups = log.groupby(["viewer", "genre"])["liked"]
-    return (groups.cumsum() + 1) / (groups.cumcount() + 2)
-
-
-@before.mistake("A liked comedy is changing the belief about thrillers. Keep each genre's counts apart.")
-def _(log):
-    return running(log, "viewer")
-
-
-@before.mistake("One viewer's likes are changing the beliefs about another. Keep each viewer's counts apart.")
-def _(log):
-    return running(log, "genre")
+TONIGHT, EARLIER, PAIR = (' - log["liked"]', ""), "groups.cumcount()", '["viewer", "genre"]'
+before.mistake(
+    "These are the beliefs just after each film. The service cannot know tonight's verdict yet.",
+    replace=[TONIGHT, (EARLIER, f"{EARLIER} + 1")],
+)
+before.mistake(
+    "Your count of films leaves tonight out, as it should. Does your count of likes?", replace=TONIGHT
+)
+before.mistake(
+    "Your count of likes leaves tonight out, as it should. Does your count of films?",
+    replace=(EARLIER, f"{EARLIER} + 1"),
+)
+before.mistake(
+    "A liked comedy is changing the belief about thrillers. Keep each genre's counts apart.",
+    replace=(PAIR, '"viewer"'),
+)
+before.mistake(
+    "One viewer's likes are changing the beliefs about another. Keep each viewer's counts apart.",
+    replace=(PAIR, '"genre"'),
+)
+before.mistake(
+    "Your counts cover the whole log, later nights included. Each row may use only the rows above it.",
+    replace=[TONIGHT, ("cumsum()", 'transform("sum")'), ("cumcount()", 'transform("count")')],
+)
+before.mistake(
+    "You take the likes from the row above, which may be about another viewer or genre.",
+    replace=(TONIGHT[0], ".shift(fill_value=0)"),
+)
 
 
 @before.alternative
@@ -232,57 +236,56 @@ def _(log):
         verdicts = past.setdefault((row.viewer, row.genre), [0, 1])
         beliefs.append(fmean(verdicts))
         verdicts.append(row.liked)
-    return beliefs
+    return pd.Series(beliefs)
 
 
 card = Exercise("report_card", points=3)
 
 
-def predictions(viewers, rng):
-    n = len(viewers)
-    columns = {"predicted": rng.integers(1, 10, n) / 10, "liked": rng.integers(2, size=n)}
-    return {"log": pd.DataFrame({"viewer": viewers, **columns})}
+def predictions(rows, rng):
+    """A log in which each viewer has one of these numbers of `rows`."""
+    viewers = rng.permutation(np.repeat(some(VIEWERS, rng, len(rows)), rows)).tolist()
+    predicted, liked = rng.integers(1, 10, sum(rows)) / 10, rng.integers(2, size=sum(rows))
+    return {"log": pd.DataFrame({"viewer": viewers, "predicted": predicted, "liked": liked})}
 
 
-@card.cases("ordinary", weight=2)
+@card.cases("ordinary", weight=2, count=4)
 def _(rng):
-    viewers = some(VIEWERS, rng)
-    return predictions([*viewers, *rng.choice(viewers, rng.integers(1, 8)).tolist()], rng)
+    return predictions(some([2, 3, 4, 5], rng), rng)
 
 
-@card.cases("edge", count=3)
+@card.cases("edge")
 def _(rng):
-    return predictions(["Ana"] * rng.integers(1, 4), rng)
+    yield "the log has one row", predictions([1], rng)
+    yield "there is one viewer", predictions([3], rng)
+    yield "a viewer has only one row", predictions([3, 1], rng)
 
 
-def summaries(errors, log):
-    each = errors.groupby(log["viewer"]).mean()
-    return {"per_night": errors.mean(), "per_viewer": each.mean(), "worst": each.max()}
-
-
-def squared(log):
-    return (log["predicted"] - log["liked"]) ** 2
-
-
-@card.mistake("Your `worst` is the worst single night. We want the viewer who is worst served on average.")
-def _(log):
-    return summaries(squared(log), log) | {"worst": squared(log).max()}
-
-
-@card.mistake("Those are the sizes of the errors. Read the definition of a squared error again.")
-def _(log):
-    return summaries((log["predicted"] - log["liked"]).abs(), log)
-
-
-@card.mistake("Your `worst` is the viewer who is served best. Is a large error good or bad?")
-def _(log):
-    return summaries(squared(log), log) | {"worst": squared(log).groupby(log["viewer"]).mean().min()}
-
-
-@card.mistake("You add up each viewer's errors, so whoever watches most looks badly served. Average them.")
-def _(log):
-    each = squared(log).groupby(log["viewer"]).sum()
-    return {"per_night": squared(log).mean(), "per_viewer": each.mean(), "worst": each.max()}
+ERROR, EACH = '(log["predicted"] - log["liked"])', 'groupby(log["viewer"]).mean()'
+card.mistake(
+    "Your `worst` is the worst single night. We want the viewer who is worst served on average.",
+    replace=("each.max()", "errors.max()"),
+)
+card.mistake(
+    "Your `worst` is the viewer who is served best. Is a large error good or bad?",
+    replace=("each.max()", "each.min()"),
+)
+card.mistake(
+    "Those are the sizes of the errors. Read the definition of a squared error again.",
+    replace=(" ** 2", ".abs()"),
+)
+card.mistake(
+    "You add up each viewer's errors, so whoever watches most looks badly served. Average them.",
+    replace=(EACH, 'groupby(log["viewer"]).sum()'),
+)
+card.mistake(
+    "Your `per_viewer` gives more say to those who watch more. Each viewer should count once.",
+    replace=("each.mean()", "errors.mean()"),
+)
+card.mistake(
+    "You average a viewer's errors before you square them, so the highs cancel the lows.",
+    replace=(f"errors.{EACH}", f"{ERROR}.{EACH} ** 2"),
+)
 
 
 @card.alternative
@@ -297,54 +300,61 @@ def _(log):
 service = Exercise("offers", points=4)
 
 
-@service.cases("ordinary", weight=3, count=8)
+def nights(count, every, rng):
+    return {"would_like": rng.integers(2, size=(count, rng.integers(2, 5))), "every": int(every)}
+
+
+@service.cases("ordinary", weight=3, count=10)
 def _(rng):
-    shape = rng.integers(4, 20), rng.integers(2, 5)
-    return {"would_like": rng.integers(2, size=shape), "every": int(rng.integers(2, 6))}
+    return nights(rng.integers(6, 25), rng.integers(2, 6), rng)
 
 
 @service.cases("edge")
 def _(rng):
-    nights = int(rng.integers(3, 12))
-    return {
-        "would_like": rng.integers(2, size=(nights, rng.integers(2, 4))),
-        "every": int(rng.choice([1, nights, nights + 1])),
-    }
+    yield "`every` is 1", nights(6, 1, rng)
+    yield "only the last night is for exploring", nights(6, 6, rng)
+    yield "no night is for exploring", nights(8, 9, rng)
+    yield "there is one night", nights(1, 2, rng)
 
 
-def faulty_service(would_like, every, first=1, learns=True, peeks=False, least_liked=False):
-    likes, seen, shown = np.zeros((3, would_like.shape[1]))
-    offered = []
-    for night, row in enumerate(would_like, first):
-        belief, explores = (likes + 1) / (seen + 2), night % every == 0
-        genre = np.argmin(belief if least_liked else shown) if explores else np.argmax(belief)
-        offered.append(genre)
-        shown[genre] += 1
-        if learns or not explores:
-            known = slice(None) if peeks else genre
-            likes[known] += row[known]
-            seen[known] += 1
-    return offered
-
-
-@service.mistake("Your service explores on the very first night. Python counts from 0, but nights do not.")
-def _(would_like, every):
-    return faulty_service(would_like, every, first=0)
-
-
-@service.mistake("On an exploring night you offer the genre with the lowest belief. Which count matters?")
-def _(would_like, every):
-    return faulty_service(would_like, every, least_liked=True)
-
-
-@service.mistake("Your beliefs ignore the exploring nights. Learning from those is the point of having them.")
-def _(would_like, every):
-    return faulty_service(would_like, every, learns=False)
-
-
-@service.mistake("Your service learns from the whole row. It cannot know about films that it did not offer.")
-def _(would_like, every):
-    return faulty_service(would_like, every, peeks=True)
+BELIEFS = "(likes + 1) / (seen + 2)"
+LIKES, SEEN = "likes[genre] += row[genre]", "seen[genre] += 1"
+service.mistake(
+    "Your service explores on the very first night. Python counts from 0, but nights do not.",
+    replace=("start=1", "start=0"),
+)
+service.mistake(
+    "On an exploring night you offer the genre with the lowest belief. Which count matters?",
+    replace=("argmin(seen)", f"argmin({BELIEFS})"),
+)
+service.mistake(
+    "Your beliefs ignore the exploring nights. Learning from those is the point of having them.",
+    replace=[
+        ("argmin(seen)", "argmin(np.bincount(offered, minlength=len(row)))"),
+        (LIKES, f"{LIKES} * (night % every > 0)"),
+        (SEEN, "seen[genre] += night % every > 0"),
+    ],
+)
+service.mistake(
+    "Your service learns from the whole row. It cannot know about films that it did not offer.",
+    replace=[(LIKES, "likes += row"), (BELIEFS, "likes")],
+)
+service.mistake(
+    "Your service counts likes from the whole row. It cannot know about films that it did not offer.",
+    replace=(LIKES, "likes += row"),
+)
+service.mistake(
+    "You offer the genre with the most likes. A belief also counts the films that were disliked.",
+    replace=(BELIEFS, "likes"),
+)
+service.mistake(
+    "Your beliefs are plain like rates. Where are the imaginary films?",
+    replace=(BELIEFS, "likes / np.maximum(seen, 1)"),
+)
+service.mistake(
+    "When beliefs tie, you offer the highest genre number. Read rule 2 again.",
+    replace=(f"np.argmax({BELIEFS})", f"len(row) - 1 - np.argmax(({BELIEFS})[::-1])"),
+)
 
 
 @service.alternative
