@@ -25,36 +25,45 @@ runs = Exercise("run_lengths", points=2)
 
 @runs.cases("ordinary", weight=3)
 def _(rng):
-    return {"choices": sticky_choices(rng.integers(4, 20), rng)}
+    options = np.cumsum(rng.integers(1, 3, rng.integers(2, 7))) % 3
+    return {"choices": options.repeat([*rng.integers(1, 4, len(options) - 1), rng.integers(2, 5)]).tolist()}
 
 
-@runs.cases("edge", count=12)
+@runs.cases("edge")
 def _(rng):
-    return {"choices": [int(rng.integers(3))] * int(rng.choice([0, 0, 0, 1, 1, 2, 5]))}
+    n = int(rng.integers(2, 9))
+    yield "there are no choices", {"choices": []}
+    yield "there is one choice", {"choices": [0]}
+    yield "the choice never changes", {"choices": [1] * n}
+    yield "the last run is one trial long", {"choices": [0] * n + [1]}
 
 
-def lengths(choices):
-    return [len(list(run)) for _, run in itertools.groupby(choices)]
-
-
-@runs.mistake("The last run is missing. No switch comes to end it, so when do you record it?")
-def _(choices):
-    return lengths(choices)[:-1]
-
-
-@runs.mistake("Each run is one too short. The trial that starts a run belongs to it too.")
-def _(choices):
-    return [n - 1 for n in lengths(choices)]
+RESULT = "return lengths"
+runs.mistake(
+    "The last run is missing. No switch comes to end it, so when do you record it?",
+    replace=(RESULT, "return lengths[:-1]"),
+)
+runs.mistake(
+    "Each run is one too short. The trial that starts a run belongs to it too.",
+    replace=("append(0)", "append(-1)"),
+)
+runs.mistake(
+    "Your first run is right, but the later ones are one too short. A switch is a run's first trial.",
+    replace=("append(0)", "append(-(t > 0))"),
+)
+runs.mistake(
+    "You leave out the runs of a single trial. They count too.",
+    replace=(RESULT, "return [n for n in lengths if n > 1]"),
+)
+runs.mistake(
+    "Nearly. With no choices at all, you still report a run. How many are there?",
+    replace=(RESULT, "return lengths or [1]"),
+)
 
 
 @runs.mistake("You total each option's choices. Coming back to an option should start a new run.")
 def _(choices):
     return list(Counter(choices).values())
-
-
-@runs.mistake("Nearly. With no choices at all, you still report a run. How many are there?")
-def _(choices):
-    return lengths(choices) or [1]
 
 
 @runs.alternative
@@ -65,99 +74,106 @@ def _(choices):
 rule = Exercise("next_choice", points=2)
 
 
-@rule.cases("ordinary", weight=3, count=10)
-def _(rng):
+def after(reward, rng):
     K = int(rng.integers(2, 5))
-    past = {"last": int(rng.integers(K)), "reward": int(rng.integers(2))}
-    return {**past, "K": K, "stay_win": tenths(rng), "shift_loss": tenths(rng)}
+    last = None if reward is None else int(rng.integers(K))
+    return {"last": last, "reward": reward, "K": K, "stay_win": tenths(rng), "shift_loss": tenths(rng)}
+
+
+@rule.cases("ordinary", weight=3, count=12)
+def _(rng):
+    return after(int(rng.integers(2)), rng)
 
 
 @rule.cases("edge")
 def _(rng):
-    K = int(rng.integers(2, 9))
-    return {"last": None, "reward": None, "K": K, "stay_win": tenths(rng), "shift_loss": tenths(rng)}
+    yield "it is the first trial", after(None, rng) | {"K": 2}
+    yield "it is the first trial, with many options", after(None, rng) | {"K": int(rng.integers(3, 9))}
+    yield "the viewer is sure to stay", after(0, rng) | {"shift_loss": 0.0}
+    yield "the viewer is sure to leave", after(1, rng) | {"stay_win": 0.0}
 
 
-def spread(last, K, stay, others):
-    return [1 / K] * K if last is None else [stay if k == last else others for k in range(K)]
-
-
-@rule.mistake("After a loss, you stay with probability `shift_loss`. That is the chance of leaving.")
-def _(last, reward, K, stay_win, shift_loss):
-    stay = stay_win if reward else shift_loss
-    return spread(last, K, stay, (1 - stay) / (K - 1))
-
-
-@rule.mistake("Your probabilities sum to less than 1. How many options can a viewer who leaves go to?")
-def _(last, reward, K, stay_win, shift_loss):
-    stay = stay_win if reward else 1 - shift_loss
-    return spread(last, K, stay, (1 - stay) / K)
-
-
-@rule.mistake("With three options or more, your probabilities sum to more than 1. The others must share.")
-def _(last, reward, K, stay_win, shift_loss):
-    stay = stay_win if reward else 1 - shift_loss
-    return spread(last, K, stay, 1 - stay)
-
-
-@rule.mistake("You treat option 0 as the first trial. Python counts both 0 and None as false: use `is`.")
-def _(last, reward, K, stay_win, shift_loss):
-    stay = stay_win if reward else 1 - shift_loss
-    return spread(last or None, K, stay, (1 - stay) / (K - 1))
+rule.mistake(
+    "After a loss, you stay with probability `shift_loss`. That is the chance of leaving.",
+    replace=("1 - shift_loss", "shift_loss"),
+)
+rule.mistake(
+    "Your probabilities sum to less than 1. How many options can a viewer who leaves go to?",
+    replace=("(K - 1)", "K"),
+)
+rule.mistake(
+    "With three options or more, your probabilities sum to more than 1. The others must share.",
+    replace=(" / (K - 1)", ""),
+)
+rule.mistake(
+    "A viewer who leaves can land on `last` again in your rule. Leaving means picking another option.",
+    replace=[("(K - 1)", "K"), ("p[last] =", "p[last] +=")],
+)
+rule.mistake(
+    "You treat option 0 as the first trial. Python counts both 0 and None as false: use `is`.",
+    replace=("last is None", "not last"),
+)
+rule.mistake(
+    "You treat a loss as the first trial. Python counts both 0 and None as false: use `is`.",
+    replace=("last is None", "not reward"),
+)
 
 
 @rule.alternative
 def _(last, reward, K, stay_win, shift_loss):
     if reward is None:
-        return np.ones(K) / K
-    leave, here = [shift_loss, 1 - stay_win][reward], np.eye(K)[last]
-    return (1 - leave) * here + leave * (1 - here) / (1 - here).sum()
+        return [1 / K] * K
+    leave = [shift_loss, 1 - stay_win][reward]
+    return [1 - leave if k == last else leave / (K - 1) for k in range(K)]
 
 
 patient = Exercise("play_patient", points=3)
 
 
+def outcomes(trials, patience, rng, chance=0.35):
+    paid = rng.random((trials, rng.integers(2, 4))) < chance
+    return {"outcomes": paid.astype(int), "patience": int(patience)}
+
+
 @patient.cases("ordinary", weight=2, count=8)
 def _(rng):
-    shape = rng.integers(5, 25), rng.integers(2, 4)
-    return {"outcomes": (rng.random(shape) < 0.35).astype(int), "patience": int(rng.integers(2, 4))}
+    return outcomes(rng.integers(5, 25), rng.integers(2, 4), rng)
 
 
 @patient.cases("edge")
 def _(rng):
-    shape = rng.integers(1, 10), rng.integers(2, 5)
-    return {"outcomes": (rng.random(shape) < 0.2).astype(int), "patience": 1}
+    yield "`patience` is 1", outcomes(8, 1, rng)
+    yield "there is one trial", outcomes(1, 2, rng)
+    yield "Omar never wins, and runs out of options", outcomes(9, 2, rng, chance=0)
+    yield "Omar never loses", outcomes(4, 2, rng, chance=1)
 
 
-def faulty_patient(outcomes, patience, forgives=True, afresh=True, late=False):
-    choice, losses, choices = 0, 0, []
-    for row in outcomes:
-        played = choice
-        losses = losses * (not forgives) if row[choice] else losses + 1
-        if losses >= patience:
-            choice, losses = (choice + 1) % len(row), 0 if afresh else losses
-        choices.append(choice if late else played)
-    return choices
-
-
-@patient.mistake("Omar leaves after losses that were not in a row. What should a win do to his count?")
-def _(outcomes, patience):
-    return faulty_patient(outcomes, patience, forgives=False)
-
-
-@patient.mistake("Omar blames a new option for the old one's losses. What happens to his count as he moves?")
-def _(outcomes, patience):
-    return faulty_patient(outcomes, patience, afresh=False)
-
-
-@patient.mistake("Omar waits for one loss too many. He moves when the count reaches his patience.")
-def _(outcomes, patience):
-    return faulty_patient(outcomes, patience + 1)
-
-
-@patient.mistake("Your switches show up a trial early. Record a choice before its reward can change it.")
-def _(outcomes, patience):
-    return faulty_patient(outcomes, patience, late=True)
+NEXT = "(choice + 1) % len(row)"
+patient.mistake(
+    "Omar leaves after losses that were not in a row. What should a win do to his count?",
+    replace=("losses = 0 if", "losses = losses if"),
+)
+patient.mistake(
+    "Omar blames a new option for the old one's losses. What happens to his count as he moves?",
+    replace=[("len(row), 0", "len(row), losses"), ("== patience", ">= patience")],
+)
+patient.mistake(
+    "After a move, Omar's count runs on past his patience. What should a move do to it?",
+    replace=("len(row), 0", "len(row), losses"),
+)
+patient.mistake(
+    "Omar waits for one loss too many. He moves when the count reaches his patience.",
+    replace=("== patience", "> patience"),
+)
+patient.mistake(
+    "Your switches show up a trial early. Record a choice before its reward can change it.",
+    replace=("return choices", "return choices[1:] + [choice]"),
+)
+patient.mistake("Omar only ever uses options 0 and 1. There may be more.", replace=(NEXT, "1 - choice"))
+patient.mistake(
+    "Omar gets stuck on the last option. Which one comes after it?",
+    replace=(NEXT, "min(choice + 1, len(row) - 1)"),
+)
 
 
 @patient.alternative
@@ -173,58 +189,8 @@ def _(outcomes, patience):
 streaks = Exercise("stay_after_streak", points=3)
 
 
-def faulty_stays(choices, rewards, n, at_least=False, carries=False, last=False):
-    streak, stays = 0, []
-    for t in range(len(choices) - (not last)):
-        streak = 0 if rewards[t] else streak + 1
-        stayed = choices[t + 1 : t + 2] == [choices[t]]
-        if streak == n or (at_least and streak > n):
-            stays.append(stayed)
-        if not stayed and not carries:
-            streak = 0
-    return np.mean(stays) if stays else np.nan
-
-
-def losing_log(trials, n, rng):
-    rewards = (rng.random(trials) < 0.3).astype(int).tolist()
-    return {"choices": sticky_choices(trials, rng), "rewards": rewards, "n": int(n)}
-
-
-@streaks.cases("ordinary", weight=2, count=8)
-def _(rng):
-    while True:
-        case = losing_log(rng.integers(5, 30), rng.integers(1, 4), rng)
-        if not np.isnan(faulty_stays(**case)):
-            return case
-
-
-@streaks.cases("edge", count=10)
-def _(rng):
-    return losing_log(rng.integers(1, 6), rng.integers(1, 3), rng)
-
-
-@streaks.mistake("You include streaks that are longer than `n`. Only those of exactly `n` count.")
-def _(choices, rewards, n):
-    return faulty_stays(choices, rewards, n, at_least=True)
-
-
-@streaks.mistake("Your streak carries on across a switch. Its losses must all be on the same option.")
-def _(choices, rewards, n):
-    return faulty_stays(choices, rewards, n, carries=True)
-
-
-@streaks.mistake("You count the log's last trial as a switch. We never see what came after it.")
-def _(choices, rewards, n):
-    return faulty_stays(choices, rewards, n, last=True)
-
-
-@streaks.mistake('With no such streak you return 0, which says "always leaves". How do we say "unknown"?')
-def _(choices, rewards, n):
-    return np.nan_to_num(faulty_stays(choices, rewards, n))
-
-
 @streaks.alternative
-def _(choices, rewards, n):
+def by_blocks(choices, rewards, n):
     stays, start = [], 0
     for (choice, reward), block in itertools.groupby(zip(choices, rewards, strict=True)):
         length = len(list(block))
@@ -234,29 +200,81 @@ def _(choices, rewards, n):
     return sum(stays) / len(stays) if stays else float("nan")
 
 
+@streaks.cases("ordinary", weight=2, count=8)
+def _(rng):
+    while True:
+        trials, n = rng.integers(5, 30), int(rng.integers(1, 4))
+        rewards = (rng.random(trials) < 0.3).astype(int).tolist()
+        case = {"choices": sticky_choices(trials, rng), "rewards": rewards, "n": n}
+        if 0 < by_blocks(**case) < 1:
+            return case
+
+
+@streaks.cases("edge")
+def _(rng):
+    n = int(rng.integers(2, 5))
+    yield "there is one trial", {"choices": [0], "rewards": [0], "n": 1}
+    yield "no streak is long enough", {"choices": [0, 0, 0], "rewards": [0, 1, 1], "n": n}
+    yield "only the last trial has that streak", {"choices": [1] * n, "rewards": [0] * n, "n": n}
+    yield "the viewer always leaves", {"choices": [0] * n + [1], "rewards": [0] * n + [1], "n": n}
+    yield "the viewer always stays", {"choices": [0] * (n + 2), "rewards": [0] * (n + 2), "n": n}
+    yield "every trial is a loss", {"choices": [0] + [0, 1] * n, "rewards": [0] * (2 * n + 1), "n": 1}
+
+
+streaks.mistake(
+    "You include streaks that are longer than `n`. Only those of exactly `n` count.",
+    replace=("streak == n", "streak >= n"),
+)
+streaks.mistake(
+    "Your streak carries on across a switch. Its losses must all be on the same option.",
+    replace=("if not stayed", "if False"),
+)
+streaks.mistake(
+    "Your streak carries on across a win. What streak does a win have?",
+    replace=("streak = 0 if", "streak = streak if"),
+)
+streaks.mistake(
+    "You count the log's last trial as a switch. We never see what came after it.",
+    replace=[("len(choices) - 1", "len(choices)"), ("choices[t + 1]", "[*choices, -1][t + 1]")],
+)
+streaks.mistake(
+    "You divide by all the trials. The share is out of those with a streak of `n`.",
+    replace=("np.mean(stays)", "sum(stays) / len(choices)"),
+)
+streaks.mistake(
+    'With no such streak you return 0, which says "always leaves". How do we say "unknown"?',
+    replace=("np.nan", "0"),
+)
+streaks.equivalent("The mean of nothing is NaN.", "np.mean(stays) if stays else np.nan -> np.mean(stays)")
+
 committed = Exercise("play_committed", points=4, random=True)
+
+
+def game(chances, tries, later, rng):
+    T = int(len(chances) * tries + later)
+    return {"chances": rng.permutation(chances).tolist(), "tries": tries, "T": T, "rng": rng}
 
 
 @committed.cases("ordinary", weight=3)
 def _(rng):
-    chances = rng.permutation([0.4, 0.5, 0.6]).tolist()
-    return {"chances": chances, "tries": int(rng.integers(2, 4)), "T": int(rng.integers(16, 26)), "rng": rng}
+    return game([0.2, 0.4, 0.5, 0.7], int(rng.integers(4, 6)), rng.integers(6, 12), rng)
 
 
 @committed.cases("edge")
 def _(rng):
-    # Wins are so rare here that most games end their exploring in a tie.
-    chances = (rng.integers(2, 10, rng.integers(2, 5)) / 100).tolist()
-    return {"chances": chances, "tries": 1, "T": int(rng.integers(6, 14)), "rng": rng}
+    yield "some of the options tie for the lead", game([1.0, 1.0, 0.0, 0.0], 1, rng.integers(3, 8), rng)
+    yield "no option wins while Lena explores", game([0.0] * 6, 1, rng.integers(3, 8), rng)
+    yield "one trial is left after exploring", game([0.0, 1.0], 2, 1, rng)
 
 
 @committed.probe
 def _(answer, chances, tries, T, rng):
     """summarises each game's choices and rewards."""
-    game = answer(chances, tries, T, rng)
-    if game is None:
+    seed = rng.integers(2**62)
+    games = [answer(list(chances), tries, T, np.random.default_rng(seed)) for _ in range(2)]
+    if games[0] is None:
         return None
-    choices, rewards = ([int(value) for value in part] for part in game)
+    (choices, rewards), again = ([list(map(int, part)) for part in game] for game in games)
     K, last = len(chances), choices[-1]
     n = K * tries
     early = list(zip(choices[:n], rewards[:n], strict=False))
@@ -266,52 +284,55 @@ def _(answer, chances, tries, T, rng):
         "rewards": len(rewards),
         "exploring choices out of turn": sum(c != t % K for t, c in enumerate(choices[:n])),
         "wins while exploring": sum(wins),
+        "changes of reward while exploring": sum(a != b for a, b in zip(rewards, rewards[1:n], strict=False)),
         "last choice": last,
         "its wins behind the leader's": max(wins) - wins[last],
         "options used after exploring": len(set(choices[n:])),
         "wins after exploring": sum(rewards[n:]),
+        "uses luck from outside `rng`": [choices, rewards] != again,
     }
 
 
-def faulty_committed(chances, tries, T, rng, pick, again=False):
-    K = len(chances)
-    choices, rewards, wins = [], [], [0] * K
-    for t, luck in enumerate(rng.random(T).tolist()):
-        if t < K * tries:
-            choice = t % K
-            wins[choice] += luck < chances[choice]
-        elif t == K * tries or again:
-            choice = pick(wins, rng)
-        choices.append(choice)
-        rewards.append(luck < chances[choice])
-    return choices, rewards
-
-
-def any_leader(wins, rng):
-    leaders = [k for k, count in enumerate(wins) if count == max(wins)]
-    return leaders[int(rng.random() * len(leaders))]
-
-
-@committed.mistake(
-    "In a tie, Lena always takes the lowest option, as `argmax` does. Give each leader a chance."
+PICK, LATER = "leaders[rng.integers(len(leaders))]", "int(rng.random() < chances[favourite])"
+committed.mistake(
+    "In a tie, Lena always takes the lowest option, as `argmax` does. Give each leader a chance.",
+    replace=(PICK, "leaders[0]"),
 )
-def _(chances, tries, T, rng):
-    return faulty_committed(chances, tries, T, rng, lambda wins, rng: wins.index(max(wins)))
-
-
-@committed.mistake("Lena commits to the option that really is best. She cannot see `chances`, only her wins.")
-def _(chances, tries, T, rng):
-    return faulty_committed(chances, tries, T, rng, lambda wins, rng: chances.index(max(chances)))
-
-
-@committed.mistake("Lena changes options after she has committed. Break a tie once, not on every trial.")
-def _(chances, tries, T, rng):
-    return faulty_committed(chances, tries, T, rng, any_leader, again=True)
-
-
-@committed.mistake("Your games are too long. `T` includes the trials spent exploring.")
-def _(chances, tries, T, rng):
-    return faulty_committed(chances, tries, T + len(chances) * tries, rng, any_leader)
+committed.mistake(
+    "In a tie, Lena may pick an option that was behind. Only the leaders are in the draw.",
+    replace=(PICK, "rng.integers(K) if leaders[1:] else leaders[0]"),
+)
+committed.mistake(
+    "Lena commits to a place in your list of leaders. Which option stands in that place?",
+    replace=(PICK, "rng.integers(len(leaders))"),
+)
+committed.mistake(
+    "Lena commits to the option that really is best. She cannot see `chances`, only her wins.",
+    replace=(PICK, "chances.index(max(chances))"),
+)
+committed.mistake(
+    "Lena changes options after she has committed. Break a tie once, not on every trial.",
+    replace=("choices.append(favourite)", f"choices.append(favourite := {PICK})"),
+)
+committed.mistake(
+    "Your games are too long. `T` includes the trials spent exploring.", replace=("< T", "< T + K * tries")
+)
+committed.mistake(
+    "Lena has all her tries of one option before the next. She should go round them in turn.",
+    replace=[
+        ("list(range(K)) * tries", "sorted(list(range(K)) * tries)"),
+        ("k::K", "k * tries:(k + 1) * tries"),
+    ],
+)
+committed.mistake(
+    "Once Lena has committed, every trial pays the same. Each needs a fresh draw.",
+    replace=(LATER, f"rewards[-1] if rewards[K * tries:] else {LATER}"),
+)
+committed.equivalent(
+    "A draw is equal to a chance once in 2**53 times.",
+    "rng.random() < chances[c] -> rng.random() <= chances[c]",
+    "rng.random() < chances[favourite] -> rng.random() <= chances[favourite]",
+)
 
 
 @committed.alternative
@@ -327,52 +348,57 @@ def _(chances, tries, T, rng):
 curve = Exercise("exact_curve", points=4)
 
 
+def task(options, rng):
+    return {"chances": tenths(rng, (rng.integers(2, 7), options)), "epsilon": tenths(rng)}
+
+
 @curve.cases("ordinary", weight=2)
 def _(rng):
-    return {"chances": tenths(rng, (rng.integers(2, 7), 2)), "epsilon": tenths(rng)}
+    return task(2, rng)
 
 
 @curve.cases("more options")
 def _(rng):
-    return {"chances": tenths(rng, (rng.integers(2, 7), rng.integers(3, 6))), "epsilon": tenths(rng)}
+    return task(rng.integers(3, 6), rng)
 
 
 @curve.cases("edge")
 def _(rng):
-    shape = rng.integers(1, 5), rng.integers(2, 4)
-    return {"chances": rng.integers(3, size=shape) / 2, "epsilon": int(rng.integers(2))}
+    yield "`epsilon` is 0", task(2, rng) | {"epsilon": 0.0}
+    yield "`epsilon` is 1", task(2, rng) | {"epsilon": 1.0}
+    yield "there is one trial", task(2, rng) | {"chances": tenths(rng, (1, 2))}
+    yield "an option always pays, or never", task(2, rng) | {"chances": np.eye(2)[[0, 0, 1, 1]]}
 
 
-def faulty_curve(chances, epsilon, shares=True, first=True, once=False):
-    K = chances.shape[1]
-    rows = [np.full(K, 1 / K)]
-    p = rows[0]
-    for chance in chances:
-        lost = p * (1 - chance)
-        plan = p * chance + (lost.sum() - lost) / (K - 1 if shares else 1)
-        rows.append((1 - epsilon) * plan + epsilon / K)
-        p = plan if once else rows[-1]
-    return rows[:-1] if first else rows[1:]
-
-
-@curve.mistake("Your curve starts at trial 2. The first row comes before Maya has had any reward.")
-def _(chances, epsilon):
-    return faulty_curve(chances, epsilon, first=False)
-
-
-@curve.mistake("Your crowd reacts to a trial's chances before playing it. Which row paid their last reward?")
-def _(chances, epsilon):
-    return faulty_curve(np.roll(chances, -1, axis=0), epsilon)
-
-
-@curve.mistake("With three options or more, your crowd grows. Those who lose cannot each go everywhere.")
-def _(chances, epsilon):
-    return faulty_curve(chances, epsilon, shares=False)
-
-
-@curve.mistake("You carry the plans forward. But Maya wins or loses with what she picked, planned or not.")
-def _(chances, epsilon):
-    return faulty_curve(chances, epsilon, once=True)
+PICKS = "(1 - epsilon) * plan + epsilon / K"
+curve.mistake(
+    "Your curve starts at trial 2. The first row comes before Maya has had any reward.",
+    replace=("np.array(rows)", "rows[1:] + [p]"),
+)
+curve.mistake(
+    "Your crowd reacts to a trial's chances before playing it. Which row paid their last reward?",
+    replace=("in chances", "in np.roll(chances, -1, axis=0)"),
+)
+curve.mistake(
+    "Your crowd meets the first row's chances on every trial. Each trial has a row of its own.",
+    replace=("in chances", "in [chances[0]] * len(chances)"),
+)
+curve.mistake(
+    "With three options or more, your crowd grows. Those who lose cannot each go everywhere.",
+    replace=(" / (K - 1)", ""),
+)
+curve.mistake(
+    "Some of your losers plan to stay. They should all plan to go to the other options.",
+    replace=("(lost.sum() - lost) / (K - 1)", "lost.sum() / K"),
+)
+curve.mistake(
+    "You carry the plans forward. But Maya wins or loses with what she picked, planned or not.",
+    replace=[(PICKS, "plan"), ("append(p)", "append((1 - epsilon) * p + epsilon / K)")],
+)
+curve.mistake(
+    "Your random picks are right only for two options. Among how many are they shared?",
+    replace=("epsilon / K", "epsilon / 2"),
+)
 
 
 @curve.alternative
