@@ -16,10 +16,10 @@ def tenth(rng):
 
 
 def short_log(rng, K, graded=False):
-    """Choices and rewards. Graded rewards come in quarters, and the others are 0 or 1."""
-    n = rng.integers(3, 11)
-    rewards = rng.integers(5, size=n) / 4 if graded else rng.integers(2, size=n)
-    return {"choices": rng.integers(K, size=n).tolist(), "rewards": rewards.tolist(), "K": int(K)}
+    """A log in which every option is chosen. Graded rewards come in quarters, and the others are 0 or 1."""
+    choices = rng.permutation([*range(K), *rng.integers(K, size=rng.integers(2, 8))])
+    rewards = rng.integers(1, 4, len(choices)) / 4 if graded else rng.integers(2, size=len(choices))
+    return {"choices": choices.tolist(), "rewards": rewards.tolist(), "K": int(K)}
 
 
 # Only behaviour is compared, so a class may name, order and store its memories as it likes.
@@ -41,22 +41,28 @@ def _(rng):
 
 @weights.cases("edge")
 def _(rng):
-    return {"alpha": float(rng.integers(2)), "n": int(rng.integers(1, 5))}
+    yield "`alpha` is 0", {"alpha": 0.0, "n": int(rng.integers(2, 5))}
+    yield "`alpha` is 1", {"alpha": 1.0, "n": int(rng.integers(2, 5))}
+    yield "there is one reward", {"alpha": tenth(rng), "n": 1}
 
 
-@weights.mistake("These are the right weights in the wrong order. Which reward has faded most?")
-def _(alpha, n):
-    return alpha * (1 - alpha) ** np.arange(n)
-
-
-@weights.mistake("Every reward has faded once too often. How many updates come after the latest one?")
-def _(alpha, n):
-    return alpha * (1 - alpha) ** np.arange(n, 0, -1)
-
-
-@weights.mistake("Your rewards fade at the right speed. But does a new reward enter the value in full?")
-def _(alpha, n):
-    return (1 - alpha) ** np.arange(n)[::-1]
+WEIGHTS = "alpha * (1 - alpha) ** ages"
+weights.mistake(
+    "Every reward has faded once too often. How many updates come after the latest one?",
+    replace=("** ages", "** (ages + 1)"),
+)
+weights.mistake(
+    "Your rewards fade at the right speed. But does a new reward enter the value in full?",
+    replace=("alpha * ", ""),
+)
+weights.mistake(
+    "You have swapped the share that is kept with the share that is new.",
+    replace=(WEIGHTS, "(1 - alpha) * alpha ** ages"),
+)
+weights.mistake(
+    "You have scaled the weights to sum to 1. The starting value keeps some of the weight.",
+    replace=(WEIGHTS, f"{WEIGHTS} / np.sum({WEIGHTS})"),
+)
 
 
 @weights.alternative
@@ -77,27 +83,35 @@ def _(rng):
 
 @inverse.cases("more options")
 def _(rng):
-    return {"chance": int(rng.integers(7, 20)) / 20, "lead": tenth(rng), "K": int(rng.integers(3, 9))}
+    for K in range(3, 8):
+        yield "", {"chance": int(rng.integers(8, 20)) / 20, "lead": tenth(rng), "K": K}
+    yield "`chance` is just 1 / K", {"chance": 0.25, "lead": tenth(rng), "K": 4}
+    yield "`chance` is close to 1", {"chance": 0.99, "lead": tenth(rng), "K": 3}
 
 
-@inverse.mistake("That is right for two options. With more, how many terms does the softmax's sum have?")
-def _(chance, lead, K):
-    return np.log(chance / (1 - chance)) / lead
-
-
-@inverse.mistake("You give the favourite one rival too many. `K` includes the favourite itself.")
-def _(chance, lead, K):
-    return np.log(K * chance / (1 - chance)) / lead
-
-
-@inverse.mistake("Your β is negative, so she would avoid her favourite. Is a fraction upside down?")
-def _(chance, lead, K):
-    return -np.log((K - 1) * chance / (1 - chance)) / lead
-
-
-@inverse.mistake("You have found the favourite's utility, which is not yet β. Where does `lead` come in?")
-def _(chance, lead, K):
-    return np.log((K - 1) * chance / (1 - chance))
+inverse.mistake(
+    "That is right for two options. With more, how many terms does the softmax's sum have?",
+    replace=("(K - 1) * ", ""),
+)
+inverse.mistake(
+    "You give the favourite one rival too many. `K` includes the favourite itself.", replace=("(K - 1)", "K")
+)
+inverse.mistake(
+    "With more rivals your β gets smaller. Should it take more or less to beat them all?",
+    replace=("(K - 1)", "1 / (K - 1)"),
+)
+inverse.mistake(
+    "You have found the favourite's utility, which is not yet β. Where does `lead` come in?",
+    replace=(" / lead", ""),
+)
+inverse.mistake(
+    "A larger lead gives you a larger β. Should a clear favourite need more, or less?",
+    replace=("/ lead", "* lead"),
+)
+inverse.mistake(
+    "Your softmax divides by the rivals alone. The favourite's own term is in the sum too.",
+    replace=(" / (1 - chance)", ""),
+)
 
 
 @inverse.alternative
@@ -113,39 +127,32 @@ def _(rng):
     return short_log(rng, rng.integers(2, 4))
 
 
-@surprise.cases("edge", count=10)
+@surprise.cases("edge")
 def _(rng):
-    log, n = short_log(rng, rng.integers(2, 6), graded=True), rng.choice([0, 1, 10])
-    return log | {"choices": log["choices"][:n], "rewards": log["rewards"][:n]}
+    yield "the log is empty", {"choices": [], "rewards": [], "K": 2}
+    yield "rewards lie between 0 and 1", short_log(rng, 2, graded=True)
+    yield "some options are never chosen", {"choices": [3, 1, 3], "rewards": [1, 0, 0], "K": 5}
 
 
-def faulty_errors(choices, rewards, K, after=False, by_trial=False, extra=1):
-    Q, errors = [0.5] * K, []
-    for t, (choice, reward) in enumerate(zip(choices, rewards, strict=True), 1):
-        error = reward - Q[choice]
-        Q[choice] += error / ((t if by_trial else choices[:t].count(choice)) + extra)
-        errors.append(reward - Q[choice] if after else error)
-    return errors
-
-
-@surprise.mistake("You measure each error after learning from it. The surprise has to come first.")
-def _(choices, rewards, K):
-    return faulty_errors(choices, rewards, K, after=True)
-
-
-@surprise.mistake("Your rate shrinks on every trial, whatever was chosen. Each option needs its own count.")
-def _(choices, rewards, K):
-    return faulty_errors(choices, rewards, K, by_trial=True)
-
-
-@surprise.mistake("An option's first reward replaces its value outright. What is n on that first choice?")
-def _(choices, rewards, K):
-    return faulty_errors(choices, rewards, K, extra=0)
-
-
-@surprise.mistake("Your errors have the wrong sign. A pleasant surprise should be positive.")
-def _(choices, rewards, K):
-    return [-error for error in faulty_errors(choices, rewards, K)]
+RATE = "(n[choice] + 1)"
+surprise.mistake(
+    "You measure each error after learning from it. The surprise has to come first.",
+    replace=(RATE, f"{RATE}; errors[-1] = reward - Q[choice]"),
+)
+surprise.mistake(
+    "Your rate shrinks on every trial, whatever was chosen. Each option needs its own count.",
+    replace=("n[choice] += 1", "n += 1"),
+)
+surprise.mistake(
+    "An option's first reward replaces its value outright. What is n on that first choice?",
+    replace=(RATE, "n[choice]"),
+)
+surprise.mistake(
+    "An option's first reward moves it only a third of the way. What is n on that first choice?",
+    replace=("np.zeros", "np.ones"),
+)
+surprise.mistake("Your rate never shrinks. Does an option's count go up?", replace=(RATE, "2"))
+surprise.mistake("Your values start at 0. Where should they start?", replace=("0.5", "0.0"))
 
 
 @surprise.alternative
@@ -158,46 +165,50 @@ seesaw = Exercise("Seesaw", points=3)
 seesaw.probe(replay)
 
 
-def seesaw_parameters(rng):
-    return {"parameters": {"alpha": tenth(rng), "alpha_other": tenth(rng), "beta": int(rng.integers(1, 7))}}
+def seesawing(log, rng, **fixed):
+    alpha, other = rng.choice(range(1, 10), 2, replace=False).tolist()
+    parameters = {"alpha": alpha / 10, "alpha_other": other / 10, "beta": int(rng.integers(2, 7))}
+    return log | {"parameters": parameters | fixed}
 
 
 @seesaw.cases("ordinary", weight=2, count=3)
 def _(rng):
-    return short_log(rng, 2) | seesaw_parameters(rng)
+    return seesawing(short_log(rng, 2), rng)
 
 
-@seesaw.cases("edge", count=3)
+@seesaw.cases("edge")
 def _(rng):
-    return short_log(rng, rng.integers(3, 5), graded=True) | seesaw_parameters(rng)
+    yield "there are more than two options", seesawing(short_log(rng, rng.integers(3, 5)), rng)
+    yield "rewards lie between 0 and 1", seesawing(short_log(rng, 2, graded=True), rng)
+    yield "`alpha_other` is 0", seesawing(short_log(rng, 2), rng, alpha_other=0.0)
 
 
-class SeesawBase(bandits.RescorlaWagner):
-    parameters = {"alpha": (0, 1), "alpha_other": (0, 1), "beta": (0, 20)}
-
-
-@seesaw.mistake("The options that she passed over move toward the reward itself. What is their target?")
-class _(SeesawBase):
-    def update(self, Q, chosen, reward):
-        return Q + np.where(chosen, self.alpha, self.alpha_other) * (reward - Q)
-
-
-@seesaw.mistake("The chosen option gets both updates. Keep the second one for the others.")
-class _(SeesawBase):
-    def update(self, Q, chosen, reward):
-        return Q + self.alpha * chosen * (reward - Q) + self.alpha_other * (1 - reward - Q)
-
-
-@seesaw.mistake("You flip the sign of the others' whole error. Flip only the reward, and then subtract Q.")
-class _(SeesawBase):
-    def update(self, Q, chosen, reward):
-        return Q + np.where(chosen, self.alpha, -self.alpha_other) * (reward - Q)
-
-
-@seesaw.mistake("All your options learn at the same rate. The model has two.")
-class _(SeesawBase):
-    def update(self, Q, chosen, reward):
-        return Q + self.alpha * (np.where(chosen, reward, 1 - reward) - Q)
+TARGET = "1 - reward - Q"
+seesaw.mistake(
+    "The options that she passed over move toward the reward itself. What is their target?",
+    replace=(TARGET, "reward - Q"),
+)
+seesaw.mistake(
+    "The chosen option gets both updates. Keep the second one for the others.",
+    replace=("(1 - chosen) * ", ""),
+)
+seesaw.mistake(
+    "Every option learns as if it had been chosen. Keep the first update for the chosen one.",
+    replace=("chosen * own", "own"),
+)
+seesaw.mistake(
+    "You flip the sign of the others' whole error. Flip only the reward, and then subtract Q.",
+    replace=(TARGET, "Q - reward"),
+)
+seesaw.mistake(
+    "The others move by 1 minus their whole error. Check your brackets.", replace=(TARGET, "1 - (reward - Q)")
+)
+seesaw.mistake(
+    "All your options learn at the same rate. The model has two.", replace=("self.alpha_other", "self.alpha")
+)
+seesaw.mistake(
+    "The options that she passed over never move. That is the chapter's learner.", replace=(TARGET, "0")
+)
 
 
 @seesaw.alternative
@@ -221,7 +232,7 @@ greedy = Exercise("Greedy", points=4)
 greedy.probe(replay)
 
 
-def clear_case(rng, K):
+def clear_case(rng, K, **fixed):
     """A case whose values tie only through equal histories, so that rounding cannot decide a choice."""
     while True:
         log, alpha = short_log(rng, K), tenth(rng)
@@ -231,41 +242,45 @@ def clear_case(rng, K):
             histories[choice] += (reward,)
             clear &= all(histories[k] == histories[choice] or abs(Q[k] - Q[choice]) > 1e-3 for k in range(K))
         if clear:
-            return log | {"parameters": {"alpha": alpha, "epsilon": tenth(rng)}}
+            return log | {"parameters": {"alpha": alpha, "epsilon": tenth(rng)} | fixed}
 
 
-@greedy.cases("ordinary", count=4)
+@greedy.cases("ordinary", count=3)
 def _(rng):
     return clear_case(rng, 2)
 
 
-@greedy.cases("more options", count=4)
+@greedy.cases("more options")
 def _(rng):
-    return clear_case(rng, int(rng.integers(3, 5)))
+    yield "", clear_case(rng, 3)
+    yield "", clear_case(rng, 4)
+    tied = {"choices": [0, 2, 1], "rewards": [1, 1, 0]}
+    yield "some of the options share the highest value", clear_case(rng, 3) | tied
+    yield "`epsilon` is 0", clear_case(rng, 3, epsilon=0.0)
+    yield "`epsilon` is 1", clear_case(rng, 3, epsilon=1.0)
 
 
-class GreedyBase(bandits.Model):
-    parameters = {"alpha": (0, 1), "epsilon": (0, 1)}
-    start, update = bandits.RescorlaWagner.start, bandits.RescorlaWagner.update
-
-    def plan(self, Q):
-        best = np.equal(Q, Q.max(axis=0))
-        return best / best.sum(axis=0)
-
-    def probabilities(self, Q):
-        return (1 - self.epsilon) * self.plan(Q) + self.epsilon / self.options
-
-
-@greedy.mistake("In a tie, the first option takes all, as with `argmax`. Find every option that is best.")
-class _(GreedyBase):
-    def plan(self, Q):
-        return self.option == Q.argmax(axis=0)
-
-
-@greedy.mistake("Your viewer takes the best with probability ε. That is her chance of picking at random.")
-class _(GreedyBase):
-    def probabilities(self, Q):
-        return self.epsilon * self.plan(Q) + (1 - self.epsilon) / self.options
+BEST, PLAN = "Q == Q.max(axis=0)", "best / best.sum(axis=0)"
+greedy.mistake(
+    "In a tie, the first option takes all, as with `argmax`. Find every option that is best.",
+    replace=(BEST, "self.option == Q.argmax(axis=0)"),
+)
+greedy.mistake(
+    "In a tie, she picks among all the options. Only those with the highest value are in the draw.",
+    replace=(PLAN, "np.where(best.sum(axis=0) > 1, 1 / self.options, best)"),
+)
+greedy.mistake(
+    "Your viewer takes the best with probability ε. That is her chance of picking at random.",
+    replace=("(1 - self.epsilon) * plan + self.epsilon", "self.epsilon * plan + (1 - self.epsilon)"),
+)
+greedy.mistake(
+    "Your random pick avoids the best option. It can land on any of them.",
+    replace=("1 / self.options", "(1 - plan) / (self.options - 1)"),
+)
+greedy.mistake(
+    "When she is not guessing, your viewer chooses by a softmax. She should simply take the best.",
+    replace=(PLAN, "bandits.softmax(Q)"),
+)
 
 
 @greedy.alternative
@@ -287,62 +302,50 @@ attentive = Exercise("Attentive", points=4)
 attentive.probe(replay)
 
 
-def attentive_parameters(rng):
-    return {"parameters": {"eta": tenth(rng), "beta": int(rng.integers(1, 7))}}
+def attending(log, rng):
+    return log | {"parameters": {"eta": tenth(rng), "beta": int(rng.integers(2, 7))}}
 
 
 @attentive.cases("ordinary", weight=3, count=4)
 def _(rng):
-    return short_log(rng, 2) | attentive_parameters(rng)
+    return attending(short_log(rng, 2), rng)
 
 
-@attentive.cases("edge", count=4)
+@attentive.cases("edge")
 def _(rng):
-    return short_log(rng, rng.integers(3, 5), graded=True) | attentive_parameters(rng)
+    yield "there are more than two options", attending(short_log(rng, rng.integers(3, 5)), rng)
+    yield "rewards lie between 0 and 1", attending(short_log(rng, 2, graded=True), rng)
 
 
-class AttentiveBase(bandits.SoftmaxModel):
-    parameters = {"eta": (0, 1), "beta": (0, 20)}
-
-    def start(self):
-        return {"Q": 0.5, "A": 1}
-
-    def utilities(self, Q, A):
-        return self.beta * Q
-
-
-@attentive.mistake(
-    "Your value learns with the new attention. Tonight's surprise sets the rate for next time."
+SIZE, STEP = "np.abs(error)", "chosen * A * error"
+attentive.mistake(
+    "Your value learns with the new attention. Tonight's surprise sets the rate for next time.",
+    replace=(STEP, f"chosen * (A + self.eta * ({SIZE} - A)) * error"),
 )
-class _(AttentiveBase):
-    def update(self, Q, A, chosen, reward):
-        A = A + chosen * self.eta * (abs(reward - Q) - A)
-        return Q + chosen * A * (reward - Q), A
-
-
-@attentive.mistake(
-    "Your attention uses the error that is left after learning. Work out δ once, at the start."
+attentive.mistake(
+    "Your attention uses the error that is left after learning. Work out δ once, at the start.",
+    replace=(SIZE, "np.abs(error - A * error)"),
 )
-class _(AttentiveBase):
-    def update(self, Q, A, chosen, reward):
-        Q = Q + chosen * A * (reward - Q)
-        return Q, A + chosen * self.eta * (abs(reward - Q) - A)
-
-
-@attentive.mistake("A bad surprise lowers your attention. A surprise of either sign should draw it.")
-class _(AttentiveBase):
-    def update(self, Q, A, chosen, reward):
-        return Q + chosen * A * (reward - Q), A + chosen * self.eta * (reward - Q - A)
-
-
-@attentive.mistake(
+attentive.mistake(
+    "A bad surprise lowers your attention. A surprise of either sign should draw it.", replace=(SIZE, "error")
+)
+attentive.mistake(
     "Attention fades for the options that were not chosen. An error of 0 still pulls A toward 0, "
-    "so apply `chosen` to the whole step."
+    "so apply `chosen` to the whole step.",
+    replace=[("chosen * self.eta", "self.eta"), (SIZE, f"chosen * {SIZE}")],
 )
-class _(AttentiveBase):
-    def update(self, Q, A, chosen, reward):
-        error = chosen * (reward - Q)
-        return Q + A * error, A + self.eta * (abs(error) - A)
+attentive.mistake(
+    "The options that were not chosen change their attention. They should keep both of their numbers.",
+    replace=("chosen * self.eta", "self.eta"),
+)
+attentive.mistake(
+    "Your value learns at the rate η. That is the rate of attention, and attention is the value's rate.",
+    replace=(STEP, "chosen * self.eta * error"),
+)
+attentive.mistake(
+    "Your attention starts at 0.5. Read the starting numbers again.", replace=('"A": 1', '"A": 0.5')
+)
+attentive.equivalent("Choices do not depend on attention.", "utilities ignores A")
 
 
 @attentive.alternative
