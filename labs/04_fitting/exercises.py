@@ -1,8 +1,8 @@
-"""Lab 4: cases, known mistakes and second answers."""
+"""Lab 4: the cases, known mistakes and second right answers."""
 
 import math
 import statistics
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from scipy import ndimage, optimize, special
@@ -34,26 +34,33 @@ def _(rng):
 
 @typical.cases("edge")
 def _(rng):
-    if rng.random() < 0.5:
-        return {"chances": rng.integers(1, 30, size=600) / 100}
-    chances = rng.integers(1, 10, size=rng.integers(1, 4)) / 10
-    chances[0] *= rng.random() < 0.7
-    return {"chances": chances}
+    long = rng.integers(1, 30, size=600) / 100
+    yield "a chance is 0", {"chances": np.array([0.5, 0, 0.8])}
+    yield "a chance is 0", {"chances": np.append(long[:80], 0)}
+    yield "there is one chance", {"chances": long[:1]}
+    yield "the product is too small to store", {"chances": long}
 
 
-@typical.mistake("That is the plain average. The likelihood multiplies the chances, so average their logs.")
-def _(chances):
-    return chances.mean()
-
-
-@typical.mistake("You have the LL for one trial. One more step turns it back into a probability.")
-def _(chances):
-    return np.log(chances).mean()
-
-
-@typical.mistake("Short records work, but a long product rounds to 0. Can you avoid forming the product?")
-def _(chances):
-    return chances.prod() ** (1 / len(chances))
+TYPICAL = "np.exp(np.log(chances).mean())"
+typical.mistake(
+    "That is the plain average. The likelihood multiplies the chances, so average their logs.",
+    replace=(TYPICAL, "chances.mean()"),
+)
+typical.mistake(
+    "Short records work, but a long product rounds to 0. Can you avoid forming the product?",
+    replace=(TYPICAL, "chances.prod() ** (1 / len(chances))"),
+)
+typical.mistake(
+    "That is the likelihood of the whole record. Where does T come in?", replace=(".mean()", ".sum()")
+)
+typical.mistake(
+    "You divide the likelihood by T. It is the LL that is shared among the trials.",
+    replace=(TYPICAL, "chances.prod() / len(chances)"),
+)
+typical.mistake(
+    "You leave out a chance of 0. One impossible choice makes the whole record impossible.",
+    replace=("log(chances)", "log(chances[chances > 0])"),
+)
 
 
 @typical.alternative
@@ -64,56 +71,62 @@ def _(chances):
 two_rule = Exercise("two_rule_ll", points=3)
 
 
-def two_rule_case(rng, nights, stay_win, stay_loss):
-    options = int(rng.integers(2, 5))
-    return {
-        "choices": sticky(rng, nights, options, 0.3),
-        "rewards": rng.integers(2, size=nights),
-        "stay_win": stay_win,
-        "stay_loss": stay_loss,
-        "options": options,
-    }
+def two_rules(choices, rewards, options, rng):
+    rules = {"stay_win": decimal(rng, 0.6, 0.95), "stay_loss": decimal(rng, 0.1, 0.45)}
+    return {"choices": np.array(choices), "rewards": np.array(rewards), **rules, "options": int(options)}
 
 
 @two_rule.cases("ordinary", weight=2)
 def _(rng):
-    return two_rule_case(rng, rng.integers(3, 10), decimal(rng, 0.6, 0.95), decimal(rng, 0.1, 0.5))
+    nights, options = rng.integers(3, 10), rng.integers(2, 5)
+    return two_rules(sticky(rng, nights, options, 0.3), rng.integers(2, size=nights), options, rng)
 
 
-@two_rule.cases("edge", count=12)
+@two_rule.cases("edge")
 def _(rng):
-    return two_rule_case(rng, rng.integers(1, 5), float(rng.choice([0.8, 1])), float(rng.choice([0, 0.3])))
+    yield "there is one night", two_rules([1], [1], rng.integers(2, 6), rng)
+    case = two_rules([1, 1, 0], [1, 0, 1], rng.integers(2, 6), rng)
+    yield "a stay is impossible", case | {"stay_win": 0.0}
+    yield "a switch is impossible", case | {"stay_loss": 1.0}
+    yield "a parameter is 1, and the choices obey it", case | {"stay_win": 1.0}
+    yield "a parameter is 0, and the choices obey it", case | {"stay_loss": 0.0}
 
 
-def two_rule_by_loop(choices, rewards, stay_win, stay_loss, options, others=None):
+two_rule.mistake(
+    "The first night is a choice too. What probability did the model give it?",
+    replace=("np.log(1 / options) + ", ""),
+)
+two_rule.mistake(
+    "Your first night is a coin toss. How many genres are there?", replace=("1 / options", "0.5")
+)
+two_rule.mistake(
+    "A switch goes to one particular genre. Do your chances add up to 1 with three genres?",
+    replace=(" / (options - 1)", ""),
+)
+two_rule.mistake(
+    "A switch cannot land on last night's genre. How many genres share the rest?",
+    replace=("(options - 1)", "options"),
+)
+two_rule.mistake(
+    "Which night's reward does the viewer know when they choose?", replace=("rewards[:-1]", "rewards[1:]")
+)
+two_rule.mistake(
+    "You use `stay_loss` as the chance of leaving. Here both parameters are chances of staying.",
+    replace=("stay_win, stay_loss)", "stay_win, 1 - stay_loss)"),
+)
+two_rule.mistake(
+    "You score every later night as a stay. What chance does a switch get?",
+    replace=("log(later)", "log(stay)"),
+)
+
+
+@two_rule.alternative
+def _(choices, rewards, stay_win, stay_loss, options):
     likelihood = 1 / options
     for (before, now), reward in zip(pairwise(choices), rewards, strict=False):
         stay = stay_win if reward else stay_loss
-        likelihood *= stay if now == before else (1 - stay) / (others or options - 1)
+        likelihood *= stay if now == before else (1 - stay) / (options - 1)
     return math.log(likelihood) if likelihood else -math.inf
-
-
-two_rule.alternative(two_rule_by_loop)
-
-
-@two_rule.mistake("The first night is a choice too. What probability did the model give it?")
-def _(choices, rewards, stay_win, stay_loss, options):
-    return two_rule_by_loop(choices, rewards, stay_win, stay_loss, options) + math.log(options)
-
-
-@two_rule.mistake("A switch goes to one particular genre. Do your chances add up to 1 with three genres?")
-def _(*case):
-    return two_rule_by_loop(*case, others=1)
-
-
-@two_rule.mistake("Which night's reward does the viewer know when they choose?")
-def _(choices, rewards, *rest):
-    return two_rule_by_loop(choices, rewards[1:], *rest)
-
-
-@two_rule.mistake("Check the sign. An optimiser wants the negative, but an LL is never above zero.")
-def _(*case):
-    return -two_rule_by_loop(*case)
 
 
 repeat = Exercise("fit_repeat", points=3)
@@ -128,31 +141,44 @@ def _(rng):
             return {"choices": choices, "options": options}
 
 
-@repeat.cases("edge", count=12)
+@repeat.cases("edge")
 def _(rng):
-    options = int(rng.integers(2, 5))
-    return {"choices": sticky(rng, rng.choice([1, 2, 4, 6]), options, 0.1), "options": options}
+    for when, choices in {
+        "there is one night": [1],
+        "there are two nights": [1, 1],
+        "the viewer never repeats": [0, 1, 2, 0],
+        "repeats are rarer than luck would make them": [0, 0, 1, 2, 1, 0, 2],
+        "the viewer always repeats": [2, 2, 2, 2],
+        "some genres are never chosen": [0] * rng.integers(3, 12) + [2],
+    }.items():
+        yield when, {"choices": np.array(choices), "options": int(rng.integers(3, 6))}
 
 
-@repeat.mistake("That is the share of repeats. Some of them come from random picks that hit the same genre.")
-def _(choices, options):
-    return np.mean(np.diff(choices) == 0)
-
-
-@repeat.mistake("Your estimate can fall below 0. Where is the highest point that the bounds allow?")
-def _(choices, options):
-    return (options * np.mean(np.diff(choices) == 0) - 1) / (options - 1)
-
-
-@repeat.mistake("On how many of the nights was a repeat possible?")
-def _(choices, options):
-    share = np.sum(np.diff(choices) == 0) / len(choices)
-    return max(0, (options * share - 1) / (options - 1)) if len(choices) > 1 else np.nan
-
-
-@repeat.mistake("Luck gets its chance only on nights without a blind repeat. Check your formula at rho = 1.")
-def _(choices, options):
-    return np.maximum(0, np.mean(np.diff(choices) == 0) - 1 / options)
+ESTIMATE = "max(0, (share - luck) / (1 - luck))"
+repeat.mistake(
+    "That is the share of repeats. Some of them come from random picks that hit the same genre.",
+    replace=(ESTIMATE, "share"),
+)
+repeat.mistake(
+    "Your estimate can fall below 0. Where is the highest point that the bounds allow?",
+    replace=("max(0, ", "("),
+)
+repeat.mistake(
+    "On how many of the nights was a repeat possible?",
+    replace=("np.mean(choices[1:] == choices[:-1])", "sum(choices[1:] == choices[:-1]) / len(choices)"),
+)
+repeat.mistake(
+    "Luck gets its chance only on nights without a blind repeat. Check your formula at rho = 1.",
+    replace=(" / (1 - luck)", ""),
+)
+repeat.mistake(
+    "That is right for two genres. How often does luck repeat a genre when there are more?",
+    replace=("1 / options", "0.5"),
+)
+repeat.mistake(
+    "You count the genres that were chosen. A random pick is among all the `options`.",
+    replace=("1 / options", "1 / len(set(choices))"),
+)
 
 
 @repeat.alternative
@@ -167,70 +193,65 @@ def _(choices, options):
 lapsing = Exercise("lapse_ll", points=3)
 
 
-def lapse_case(rng, nights, missed):
-    answered = rng.random(nights) >= missed
-    return {
-        "choices": np.where(answered, rng.integers(2, size=nights), -1),
-        "rewards": rng.integers(2, size=nights) * answered,
-        "alpha": decimal(rng, 0.1, 0.9),
-        "beta": int(rng.integers(1, 15)),
-        "lapse": decimal(rng, 0.05, 0.4),
-    }
+def learner(rng, nights=6, missed=()):
+    choices, rewards = rng.integers(2, size=(2, nights))
+    choices[list(missed)], rewards[list(missed)] = -1, 0
+    learning = {"alpha": decimal(rng, 0.1, 0.9), "beta": int(rng.integers(2, 15))}
+    return {"choices": choices, "rewards": rewards, **learning, "lapse": decimal(rng, 0.05, 0.4)}
 
 
 @lapsing.cases("ordinary", weight=2)
 def _(rng):
-    return lapse_case(rng, rng.integers(2, 10), missed=0)
+    return learner(rng, rng.integers(2, 10))
 
 
-@lapsing.cases("edge", count=8)
+@lapsing.cases("edge")
 def _(rng):
-    case = lapse_case(rng, rng.integers(2, 9), missed=rng.choice([0.3, 0.3, 0.3, 1]))
-    return case | {"lapse": float(rng.choice([0, 0.1, 0.2, 1]))}
+    yield "a night is missed", learner(rng, missed=[2])
+    yield "the first night is missed", learner(rng, missed=[0])
+    yield "every night is missed", learner(rng, 2, missed=[0, 1])
+    yield "`lapse` is 0", learner(rng) | {"lapse": 0.0}
+    yield "`lapse` is 1", learner(rng) | {"lapse": 1.0}
+    yield "`beta` is 20", learner(rng) | {"beta": 20}
 
 
-def lapse_by_history(choices, rewards, alpha, beta, lapse, peek=0, share=0.5, skip=True):
-    """Each value is written out as a weighted sum of that genre's past rewards."""
-    choices, rewards = (choices[choices >= 0], rewards[choices >= 0]) if skip else (choices % 2, rewards)
-    total = 0.0
+UPDATE = "Q[c] += alpha * (r - Q[c])"
+lapsing.mistake(
+    "Your model learns from tonight's reward before it predicts tonight's choice.",
+    replace=[(UPDATE, ""), ("meant =", f"{UPDATE}; meant =")],
+)
+lapsing.mistake(
+    "A lapse can land on either genre. Do your two probabilities add up to 1?", replace=("lapse / 2", "lapse")
+)
+lapsing.mistake(
+    "You add the lapses on top of the softmax. Do your two probabilities add up to 1?",
+    replace=("(1 - lapse) * ", ""),
+)
+lapsing.mistake(
+    "You score genre 1 on every night. Score the genre that was chosen.",
+    replace=("Q[c] - Q[1 - c]", "Q[1] - Q[0]"),
+)
+lapsing.mistake("Your values start at 0. Where should they start?", replace=("[0.5, 0.5]", "[0, 0]"))
+lapsing.mistake(
+    "Look at the missed nights. Python reads an index of -1 as the last item, with no error.",
+    replace=("continue", "c = 1"),
+)
+lapsing.mistake(
+    "You stop at the first missed night. The nights after it still count.", replace=("continue", "break")
+)
+
+
+@lapsing.alternative
+def _(choices, rewards, alpha, beta, lapse):
+    choices, rewards, total = choices[choices >= 0], rewards[choices >= 0], 0
     for t, choice in enumerate(choices):
-        pasts = [rewards[: t + peek][choices[: t + peek] == genre][::-1] for genre in (0, 1)]
+        pasts = [rewards[:t][choices[:t] == genre][::-1] for genre in (0, 1)]
         Q = np.array([0.5 + alpha * (past - 0.5) @ (1 - alpha) ** np.arange(len(past)) for past in pasts])
-        total += np.log((1 - lapse) * special.softmax(beta * Q)[choice] + lapse * share)
+        total += np.log((1 - lapse) * special.softmax(beta * Q)[choice] + lapse / 2)
     return total
 
 
-lapsing.alternative(lapse_by_history)
-
-
-@lapsing.mistake("Your model learns from tonight's reward before it predicts tonight's choice.")
-def _(*case):
-    return lapse_by_history(*case, peek=1)
-
-
-@lapsing.mistake("A lapse can land on either genre. Do your two probabilities add up to 1?")
-def _(*case):
-    return lapse_by_history(*case, share=1)
-
-
-@lapsing.mistake("Look at the missed nights. Python reads an index of -1 as the last item, with no error.")
-def _(*case):
-    return lapse_by_history(*case, skip=False)
-
-
-@lapsing.mistake("Check the sign. An optimiser wants the negative, but an LL is never above zero.")
-def _(*case):
-    return -lapse_by_history(*case)
-
-
 hills = Exercise("peaks", points=3)
-AROUND = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]])
-
-
-def peaks_by_filter(surface, footprint=AROUND, outside=-np.inf, beats=np.greater):
-    rival = ndimage.maximum_filter(surface, footprint=footprint, mode="constant", cval=outside)
-    found = beats(surface, rival)
-    return np.argwhere(found)[np.argsort(-surface[found], kind="stable")]
 
 
 def rugged(rng, rows, columns):
@@ -244,102 +265,129 @@ def _(rng):
 
 @hills.cases("edge")
 def _(rng):
-    surface = rugged(rng, rng.integers(1, 3), rng.integers(2, 7))
-    if rng.random() < 0.6:
-        row, column = np.unravel_index(surface.argmax(), surface.shape)
-        surface[row, abs(column - 1)] = surface.max()
-    return {"surface": surface}
+    yield "the grid is a single row", {"surface": rugged(rng, 1, 6)}
+    yield "the grid is a single column", {"surface": rugged(rng, 5, 1)}
+    yield "the grid has two cells", {"surface": rugged(rng, 1, 2)}
+    yield "two neighbours are equal", {"surface": -np.array([[1.0, 1, 5, 3], [6, 7, 8, 9]])}
+    yield "two neighbours are equal", {"surface": -np.array([[1.0, 4, 5, 3], [6, 1, 8, 9]])}
+    yield "there is no peak", {"surface": np.full((2, 2), -3.0)}
+    yield "the LLs are far below 0", {"surface": rugged(rng, 2, 4) * 10_000}
 
 
-hills.alternative(peaks_by_filter)
+@hills.alternative
+def peaks_by_filter(surface):
+    around = [[1, 1, 1], [1, 0, 1], [1, 1, 1]]
+    found = surface > ndimage.maximum_filter(surface, footprint=around, mode="constant", cval=-np.inf)
+    return np.argwhere(found)[np.argsort(-surface[found])]
 
 
-@hills.mistake("A cell has neighbours on its diagonals too.")
-def _(surface):
-    return peaks_by_filter(surface, footprint=[[0, 1, 0], [1, 0, 1], [0, 1, 0]])
+IS_PEAK = "(block >= height).sum() == 1"
+hills.mistake(
+    "A cell has neighbours on its diagonals too.",
+    replace=(IS_PEAK, "(np.r_[block[min(i, 1)], block[:, min(j, 1)]] >= height).sum() == 2"),
+)
+hills.mistake(
+    "You find no peaks on the border. Do you skip it, or pad it with a number above every LL?",
+    replace=(IS_PEAK, f"{IS_PEAK} and block.size == 9"),
+)
+hills.mistake(
+    "A cell on the border is compared with the far side. Python reads an index of -1 as the last item.",
+    replace=(IS_PEAK, "(np.pad(surface, (1, 0), 'wrap')[i:i + 3, j:j + 3] >= height).sum() == 1"),
+)
+hills.mistake(
+    "Look at level ground. Is a cell a peak if a neighbour is just as high?",
+    replace=(IS_PEAK, "height == block.max()"),
+)
+hills.mistake(
+    "You never find a peak. Is a cell being compared with itself?", replace=(IS_PEAK, "height > block.max()")
+)
+hills.mistake(
+    "You have the right cells. Which of them should come first?", replace=("-surface[cell]", "cell")
+)
 
-
-@hills.mistake("You find no peaks on the border. Do you skip it, or pad it with a number above every LL?")
-def _(surface):
-    return peaks_by_filter(surface, outside=0)
-
-
-@hills.mistake("Look at level ground. Is a cell a peak if a neighbour is just as high?")
-def _(surface):
-    return peaks_by_filter(surface, beats=np.greater_equal)
-
-
-@hills.mistake("You have the right cells. Which of them should come first?")
-def _(surface):
-    return sorted(peaks_by_filter(surface).tolist())
-
-
-rhythm = Exercise("fit_rhythm", points=4, tolerance=0.01)
+# The LL is nearly level along the strength, so a search with a loose tolerance stops a few per cent short.
+rhythm = Exercise("fit_rhythm", points=4, tolerance=0.05)
 PERIODS = 1 / np.linspace(1 / 3, 1 / 12, 300)
 
 
-def agreement(choices, period, first=1):
-    nights = first + np.arange(len(choices))
-    return np.where(choices, 1, -1) * np.cos(2 * np.pi * nights / np.asarray(period)[..., None])
-
-
-def rhythm_profile(choices, periods, first=1):
+def profile(choices):
     """The best strength and LL for each period. The LL is concave in the strength, so bisect its slope."""
-    x = agreement(choices, periods, first)
-    strength = np.full(len(periods), 0.45)
-    for step in 0.45 / 2 ** np.arange(1, 13):
+    x = (2 * choices - 1) * np.cos(2 * np.pi * np.arange(1, len(choices) + 1) / PERIODS[:, None])
+    strength = np.full(len(PERIODS), 0.45)
+    for step in 0.45 / 2 ** np.arange(1, 9):
         strength += step * np.sign((x / (1 + strength[:, None] * x)).sum(axis=1))
     return strength, np.log((1 + strength[:, None] * x) / 2).sum(axis=1)
 
 
-def rhythm_by_profile(choices, first=1):
-    near = PERIODS[rhythm_profile(choices, PERIODS, first)[1].argmax()]
-    periods = np.clip(near * np.linspace(0.99, 1.01, 101), 3, 12)
-    strength, ll = rhythm_profile(choices, periods, first)
-    return periods[ll.argmax()], strength[ll.argmax()], ll.max()
+def viewer(rng, waves, nights, bound=None):
+    """Redraw until one strong rhythm is well above the rest, with its top on the `bound` or inside them all.
 
-
-def rhythm_case(rng, period, strength, on_bound):
-    """Redraw until one hill is well above the others, so that any careful search finds the same one."""
+    `waves` gives a strength for each period.
+    """
+    t = np.arange(1, nights + 1)
+    chance = 0.5 + sum(strength * np.cos(2 * np.pi * t / period) for period, strength in waves.items()) / 2
     while True:
-        nights = np.arange(1, rng.integers(31, 52))
-        chance = 0.5 + strength * np.cos(2 * np.pi * nights / period) / 2
-        choices = (rng.random(len(nights)) < chance).astype(int)
-        strengths, ll = rhythm_profile(choices, PERIODS)
-        best, second = peaks_by_filter(ll[None])[:2, 1]
-        bounded = strengths[best] > 0.899 or best in (0, len(PERIODS) - 1)
-        if ll[best] - ll[second] > 1.5 and bounded == on_bound:
+        choices = (rng.random(nights) < chance).astype(int)
+        strengths, ll = profile(choices)
+        best, second = [*peaks_by_filter(ll[None])[:, 1], ll.argmin()][:2]
+        top = {3: best == 0, 12: best == len(ll) - 1, 0.9: strengths[best] > 0.895}
+        clear = ll[best] - ll[second] > 2.5 and strengths[best] > 0.6
+        if clear and (top[bound] if bound else not any(top.values())):
             return {"choices": choices}
 
 
 @rhythm.cases("ordinary", weight=3, count=4)
 def _(rng):
-    return rhythm_case(rng, rng.uniform(3.5, 11), 0.7, on_bound=False)
+    return viewer(rng, {rng.uniform(3.3, 11): 0.7}, rng.integers(30, 51))
 
 
-@rhythm.cases("edge", count=3)
+@rhythm.cases("edge")
 def _(rng):
-    return rhythm_case(rng, rng.choice([3, 5.5, 8.5, 12.3]), 0.95, on_bound=True)
+    yield "the best period is the shortest allowed", viewer(rng, {2.95: 0.9}, 40, bound=3)
+    yield "the best period is the longest allowed", viewer(rng, {12.7: 0.9}, 45, bound=12)
+    yield "the best strength is the highest allowed", viewer(rng, {rng.uniform(4, 11): 1}, 30, bound=0.9)
+    yield "", viewer(rng, {rng.uniform(3.5, 4.5): 1, rng.uniform(7, 11): -1.4}, 50)
 
 
-rhythm.alternative(rhythm_by_profile)
+rhythm.mistake(
+    "Your wave is a night out of step. What number does the first night have?",
+    replace=("np.arange(1, len(choices) + 1)", "np.arange(len(choices))"),
+)
+rhythm.mistake(
+    "You found the peak. Is the optimiser's minimum the LL itself?", replace=("-best.fun", "best.fun")
+)
+rhythm.mistake(
+    "One search from the middle stops on a nearby hill. Look over the whole range first.",
+    replace=("periods[j], strengths[i]", "7.5, 0.45"),
+)
+rhythm.mistake(
+    "Your wave is upside down. The formula gives the probability of a thriller, which is choice 1.",
+    replace=("2 * choices - 1", "1 - 2 * choices"),
+)
+rhythm.mistake(
+    "Your wave swings twice as far as the formula's. Look at what multiplies the cosine.",
+    replace=[("wave / 2", "wave"), ("(0, 0.9)", "(0, 0.45)")],
+)
+rhythm.mistake(
+    "You score every night as a thriller. Score the choice that was made.", replace=("sign * ", "")
+)
+rhythm.mistake("Your strength can be negative. What are its bounds?", replace=("(0, 0.9)", "(-0.9, 0.9)"))
+rhythm.equivalent(
+    "The grid only picks a start on the right hill, which the optimiser then climbs.",
+    "np.linspace(*bounds[0], 451) -> np.linspace(*bounds[0], 452)",
+    "np.linspace(*bounds[0], 451) -> np.linspace(*bounds[0], 450)",
+    "np.linspace(*bounds[1], 7) -> np.linspace(*bounds[1], 8)",
+    "np.linspace(*bounds[1], 7) -> np.linspace(*bounds[1], 6)",
+    "strengths[i] -> strengths[i - 1]",
+)
 
 
-@rhythm.mistake("Your peak is a little off. What number does the first night have?")
-def _(choices):
-    return rhythm_by_profile(choices, first=0)
-
-
-@rhythm.mistake("You found the peak. Is the optimiser's minimum the LL itself?")
-def _(choices):
-    period, strength, ll = rhythm_by_profile(choices)
-    return period, strength, -ll
-
-
-@rhythm.mistake("One search from the middle stops on a nearby hill. Look over the whole range first.")
+@rhythm.alternative
 def _(choices):
     def cost(theta):
-        return -np.log((1 + theta[1] * agreement(choices, theta[0])) / 2).sum()
+        wave = (theta[1] * math.cos(2 * math.pi * t / theta[0]) for t in range(1, len(choices) + 1))
+        return -sum(math.log((1 + w if c else 1 - w) / 2) for c, w in zip(choices, wave, strict=True))
 
-    found = optimize.minimize(cost, [7.5, 0.45], bounds=[(3, 12), (0, 0.9)])
-    return *found.x, -found.fun
+    start = min(product([3 + step / 50 for step in range(451)], [0.4, 0.8]), key=cost)
+    found = optimize.minimize(cost, start, bounds=[(3, 12), (0, 0.9)])
+    return [*found.x, -found.fun]
