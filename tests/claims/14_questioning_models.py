@@ -44,9 +44,10 @@ def _(table):
     return recall["title, place"] > recall["title"] and recall.idxmin() == "app alone"
 
 
-@claim("Activity and time of day can go")
+@claim("Activity and time of day matter least")
 def _(table):
-    return table["recall"]["title, place"] > table["recall"]["everything"] - 0.02
+    recall = table["recall"]
+    return recall["everything"] - recall["title, place"] < recall["title, place"] - recall["title"]
 
 
 @claim("they are also the most useful input")
