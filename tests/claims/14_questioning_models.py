@@ -33,9 +33,9 @@ def _(rmse):
     return rmse[1] - rmse[50] > 3 * abs(rmse[50] - rmse[150])
 
 
-@claim("Precision is near 0.9 in every row.")
+@claim("Precision varies less than recall.")
 def _(table):
-    return (abs(table["precision"] - 0.9) < 0.06).all()
+    return np.ptp(table["precision"].dropna()) < np.ptp(table["recall"])
 
 
 @claim("lower with title alone, and lowest with the app alone")
