@@ -2,342 +2,376 @@
 
 import cmath
 import math
-from itertools import combinations
+from collections import defaultdict
+from itertools import chain, combinations, product
+from statistics import fmean, pstdev
 
 import numpy as np
 
 from workbook.labs import Exercise
 
 WRITTEN_POINTS = 2
+NO_GUARD = "In NumPy, 0 / 0 is NaN anyway."
 
 
-def with_gaps(rng, values, share):
-    return np.where(rng.random(np.shape(values)) < share, np.nan, values)
+def gaps(values, *places):
+    values = np.array(values, float)
+    for place in places:
+        values[place] = np.nan
+    return values
 
 
 clock = Exercise("clock_mean", points=2)
 
 
-def resultant(hours, steps):
-    return sum(cmath.rect(count, math.tau * hour / 24) for hour, count in zip(hours, steps, strict=True))
+def day(hours, steps):
+    return {"hours": np.array(hours), "steps": 100 * np.array(steps)}
 
 
-def signed_hour(hours, steps):
-    return math.degrees(cmath.phase(resultant(hours, steps))) / 15 if any(steps) else math.nan
-
-
-def clock_case(rng, start):
-    """Redraw until the mean is clear of midnight, where 0 and 24 would both be right."""
-    while True:
-        hours = (start + np.sort(rng.choice(9, rng.integers(2, 5), replace=False))) % 24
-        steps = 100 * rng.integers(1, 10, size=len(hours))
-        if abs(signed_hour(hours, steps)) > 0.05:
-            return {"hours": hours, "steps": steps}
-
-
-@clock.cases("ordinary", count=8)
+@clock.cases("ordinary")
 def _(rng):
-    return clock_case(rng, rng.integers(5, 16))
+    hours = rng.integers(3, 16) + np.sort(rng.choice(9, rng.integers(2, 5), replace=False))
+    return day(hours, rng.integers(1, 10, len(hours)))
 
 
-@clock.cases("edge", count=12)
+@clock.cases("edge")
 def _(rng):
-    case = clock_case(rng, rng.integers(18, 24))
-    return case | {"steps": case["steps"] * (rng.random() < 0.7)}
+    night, many = [rng.integers(21, 24), rng.integers(1, 4)], rng.integers(5, 10)
+    yield "the steps centre just before midnight", day(night, [many, 1])
+    yield "the steps centre just after midnight", day(night, [1, many])
+    yield "all the counts are 0", day(night, [0, 0])
+    yield "some of the counts are 0", day([0, 9, 14], [many, 2, 0])
+    yield "there is only one hour", day(night[:1], [many])
 
 
 @clock.alternative
 def _(hours, steps):
-    hour = signed_hour(hours, steps)
-    return hour + 24 if hour < 0 else hour
+    arrow = sum(cmath.rect(count, math.tau * hour / 24) for hour, count in zip(hours, steps, strict=True))
+    return (math.degrees(cmath.phase(arrow)) / 15 + 24) % 24 if any(steps) else math.nan
 
 
-clock.mistake("Some of your hours are negative. What range of angles does arctan2 return?")(signed_hour)
-
-
-@clock.mistake("Every hour has the same say in your mean. A busy hour should have more.")
-def _(hours, steps):
-    return signed_hour(hours, steps > 0) % 24
-
-
-@clock.mistake("Check the order of the two arguments of arctan2.")
-def _(hours, steps):
-    return (6 - signed_hour(hours, steps)) % 24
-
+clock.mistake(
+    "Some of your hours are negative. What range of angles does arctan2 return?", replace=(" % 24", "")
+)
+clock.mistake(
+    "Every hour has the same say in your mean. A busy hour should have more.",
+    replace=("angle = ", "steps = np.ones(len(hours)); angle = "),
+)
+clock.mistake(
+    "Check the order of the two arguments of arctan2.", replace=("mean * 24", "(np.pi / 2 - mean) * 24")
+)
+clock.mistake("That is the mean angle. Which hour is it?", replace=(" * 24 / (2 * np.pi) % 24", ""))
+clock.mistake(
+    "Some of your means are on the opposite side of the clock. A ratio loses the signs of the two sums.",
+    replace=("mean * 24", "np.arctan(np.tan(mean)) * 24"),
+)
+clock.mistake(
+    "That is the plain mean, which treats the clock as a line. Work with the angles' sines and cosines.",
+    replace=("mean * 24 / (2 * np.pi) % 24", "steps @ hours / steps.sum()"),
+)
 
 placing = Exercise("pattern_distances", points=3)
 
 
-def placing_case(rng, measures):
-    labels = rng.permutation(np.arange(rng.integers(4, 7)) % rng.integers(2, 4))
-    columns = [rng.choice(np.arange(1, 13), len(labels), replace=False) for _ in range(measures)]
-    newcomer = rng.integers(1, 12, size=measures) + 0.5
-    return {"people": np.transpose(columns).astype(float), "labels": labels, "newcomer": newcomer}
+def town(rng, sizes, measures, *missing):
+    labels = rng.permutation(np.repeat(range(len(sizes)), sizes))
+    columns = [rng.choice(np.arange(1.0, 13), len(labels), replace=False) for _ in range(measures)]
+    newcomer = gaps(rng.integers(1, 12, measures) + 0.25, *missing)
+    return {"people": np.transpose(columns), "labels": labels, "newcomer": newcomer}
 
 
 @placing.cases("ordinary", weight=2)
 def _(rng):
-    return placing_case(rng, rng.integers(2, 4))
+    return town(rng, [2, 3, 2][: rng.integers(2, 4)], rng.integers(2, 4))
 
 
 @placing.cases("edge")
 def _(rng):
-    case = placing_case(rng, 3)
-    case["newcomer"][rng.choice(3, rng.integers(1, 3), replace=False)] = np.nan
-    return case
+    yield "the newcomer lacks a measure", town(rng, [2, 2], 3, rng.integers(3))
+    yield "the newcomer has only one measure", town(rng, [2, 2], 3, 0, 2)
+    yield "a pattern has only one person", town(rng, [2, 1], 2)
+    yield "there is only one pattern", town(rng, [3], 2)
 
 
-def distances_by_scores(people, labels, newcomer, spread=None):
-    has = np.isfinite(newcomer)
-    spread = people.std(axis=0) if spread is None else spread
-    scores = ((np.vstack([people, newcomer]) - people.mean(axis=0)) / spread)[:, has]
-    return [math.dist(scores[-1], scores[:-1][labels == k].mean(axis=0)) for k in sorted(set(labels))]
-
-
-placing.alternative(distances_by_scores)
-
-
-@placing.mistake("Your distances mix hours with kilometres. Put the measures on one scale first.")
-def _(*case):
-    return distances_by_scores(*case, spread=1)
-
-
-@placing.mistake("Those are squared distances. One step is left.")
-def _(*case):
-    return np.square(distances_by_scores(*case))
-
-
-@placing.mistake("Your distances are all a little short. Which ddof does your standard deviation use?")
+@placing.alternative
 def _(people, labels, newcomer):
-    return distances_by_scores(people, labels, newcomer, spread=people.std(axis=0, ddof=1))
+    sides = defaultdict(list)
+    for column, own in zip(people.T, newcomer, strict=True):
+        for k in set(labels):
+            if not math.isnan(own):
+                sides[k].append((own - fmean(column[labels == k])) / pstdev(column.tolist()))
+    return [math.hypot(*sides[k]) for k in sorted(sides)]
 
 
-@placing.mistake("You treat a missing measure as average. It should add nothing to any distance.")
-def _(people, labels, newcomer):
-    return distances_by_scores(people, labels, np.where(np.isnan(newcomer), people.mean(axis=0), newcomer))
-
+placing.mistake(
+    "Your distances mix hours with kilometres. Put the measures on one scale first.",
+    replace=(" / people.std(axis=0)", ""),
+)
+placing.mistake(
+    "Your distances are all a little short. Which ddof does your standard deviation use?",
+    replace=("std(axis=0)", "std(axis=0, ddof=1)"),
+)
+placing.mistake(
+    "You treat a missing measure as average. It should add nothing to any distance.",
+    replace=("- newcomer", "- np.where(np.isnan(newcomer), people.mean(axis=0), newcomer)"),
+)
+placing.mistake(
+    "The centres are standardised, but the newcomer is not. Both need the same units.",
+    replace=("- newcomer", "- people.mean(axis=0) - newcomer * people.std(axis=0)"),
+)
+placing.mistake(
+    "One standard deviation serves for your whole table. Each measure needs its own.",
+    replace=("std(axis=0)", "std()"),
+)
 
 order = Exercise("order_agreement", points=3)
 
 
-@order.cases("ordinary", weight=2, count=8)
+def profiles(rng, size):
+    return [rng.choice(np.arange(1.0, 10), size, replace=False) for _ in "ab"]
+
+
+@order.cases("ordinary", weight=2)
 def _(rng):
-    size = rng.integers(4, 8)
-    return {name: rng.choice(np.arange(1.0, 10), size, replace=False) for name in "ab"}
+    return dict(zip("ab", profiles(rng, rng.integers(4, 8)), strict=True))
 
 
-@order.cases("edge", count=20)
+@order.cases("edge")
 def _(rng):
-    size = rng.integers(3, 9)
-    return {name: with_gaps(rng, rng.integers(1, 5, size=size), 0.15) for name in "ab"}
-
-
-def verdicts(a, b):
-    """For each pair of shared categories: 1 for agreeing, -1 for disagreeing and 0 for a tie."""
-    shared = [(x, y) for x, y in zip(a, b, strict=True) if not math.isnan(x + y)]
-    return [
-        0 if x == u or y == v else 1 if (x > u) == (y > v) else -1
-        for (x, y), (u, v) in combinations(shared, 2)
-    ]
-
-
-def mean_or_nan(values):
-    return sum(values) / len(values) if values else math.nan
+    a, b = profiles(rng, 5)
+    twice = [0, 0, 1, 2, 3]
+    yield "`a` gives two categories the same number", {"a": a[twice], "b": b}
+    yield "`b` gives two categories the same number", {"a": a, "b": b[twice]}
+    yield "both give the same two categories one number", {"a": a[twice], "b": b[twice]}
+    yield "one profile has a gap", {"a": gaps(a, 1), "b": b}
+    yield "the profiles have different gaps", {"a": gaps(a, 0), "b": gaps(b, 3)}
+    yield "they share only one category", {"a": gaps(a[:3], 0), "b": gaps(b[:3], 2)}
+    yield "every pair is tied", {"a": np.full(3, a[0]), "b": b[:3]}
+    yield "a number is 0", {"a": a - a.min(), "b": b - b.min()}
+    yield "their orders are the same", {"a": a / 10, "b": a}
+    yield "their orders are opposite", {"a": a / 10, "b": 10 - a}
+    yield "they agree as often as they disagree", {"a": np.sort(a[:4]), "b": np.sort(b)[[1, 3, 0, 2]]}
 
 
 @order.alternative
 def _(a, b):
-    return mean_or_nan([verdict for verdict in verdicts(a, b) if verdict])
+    shared = [(x, y) for x, y in zip(a, b, strict=True) if not math.isnan(x + y)]
+    agree = [(x > u) == (y > v) for (x, y), (u, v) in combinations(shared, 2) if x != u and y != v]
+    return 2 * fmean(agree) - 1 if agree else math.nan
 
 
-@order.mistake("A tied pair is skipped. Is it still in the number that you divide by?")
-def _(a, b):
-    return mean_or_nan(verdicts(a, b))
-
-
-@order.mistake("That is the share of pairs that agree. Opposite orders should give -1.")
-def _(a, b):
-    return mean_or_nan([verdict > 0 for verdict in verdicts(a, b) if verdict])
-
-
-@order.mistake("You count a tie as a disagreement. What should happen to that pair?")
-def _(a, b):
-    return mean_or_nan([verdict or -1 for verdict in verdicts(a, b)])
-
-
-@order.mistake("A gap is not a rating of 0. Use only the categories that both people have.")
-def _(a, b):
-    return mean_or_nan([verdict for verdict in verdicts(np.nan_to_num(a), np.nan_to_num(b)) if verdict])
-
+order.equivalent(
+    NO_GUARD,
+    "if agreed + disagreed == 0: -> pass",
+    "agreed + disagreed == 0 -> agreed + disagreed == -1",
+    "return np.nan -> pass",
+)
+order.equivalent("Each pair is counted twice.", "agreed + disagreed == 0 -> agreed + disagreed == 1")
+order.mistake(
+    "A tied pair is skipped. Is it still in the number that you divide by?",
+    replace=("/ (agreed + disagreed)", "/ (np.isfinite(signs).sum() - np.isfinite(a + b).sum())"),
+)
+order.mistake(
+    "That is the share of pairs that agree. Opposite orders should give -1.",
+    replace=("(agreed - disagreed)", "agreed"),
+)
+order.mistake(
+    "You count a tie as a disagreement. What should happen to that pair?",
+    replace=("(signs < 0).sum()", "(signs <= 0).sum() - np.isfinite(a + b).sum()"),
+)
+order.mistake(
+    "A gap is not a rating of 0. Use only the categories that both people have.",
+    replace=("signs = ", "a, b = np.nan_to_num([a, b]); signs = "),
+)
+order.mistake(
+    "You compare only categories that stand side by side. Look at every pair.",
+    replace=("(a[:, None] - a) * (b[:, None] - b)", "np.diff(a) * np.diff(b)"),
+)
 
 opposites = Exercise("with_opposites", points=3)
 
 
-def opposites_case(rng, people, baseline):
-    return {
-        "baseline": baseline,
-        "weights": rng.choice(np.arange(1, 10), people, replace=False) * rng.choice([-1, 1], people) / 10,
-        "surprises": rng.choice([-3, -2, -1.5, -1, 1, 1.5, 2, 3], people),
-        "k": int(rng.integers(2, 4)),
-    }
+def panel(rng, people):
+    """The first weight is the largest in size."""
+    sizes = np.sort(rng.choice(np.arange(1, 10), people, replace=False))[::-1]
+    return sizes * rng.choice([-1, 1], people) / 10, rng.choice([-2, -1.5, -1, 0.5, 1, 2], people)
 
 
-@opposites.cases("ordinary", weight=2, count=8)
+def ballot(rng, weights, surprises, k, baseline=4.5):
+    mixed = rng.permutation(len(weights))
+    return {"baseline": baseline, "weights": weights[mixed], "surprises": surprises[mixed], "k": k}
+
+
+@opposites.cases("ordinary", weight=2)
 def _(rng):
-    return opposites_case(rng, rng.integers(4, 7), 4.0)
+    return ballot(rng, *panel(rng, rng.integers(4, 7)), rng.integers(2, 4), rng.choice([3.5, 4, 4.5]))
 
 
-@opposites.cases("edge", count=30)
+@opposites.cases("edge")
 def _(rng):
-    case = opposites_case(rng, rng.choice([1, 3, 6, 8]), float(rng.choice([1.5, 2, 4.5, 6, 6.5])))
-    return case | {name: with_gaps(rng, case[name], 0.25) for name in ("weights", "surprises")}
+    w, s = panel(rng, 4)
+    yield "someone with a large weight has no surprise", ballot(rng, w, gaps(s, 0), 2)
+    yield "someone has no weight", ballot(rng, gaps(w, 0), s, 2)
+    yield "nobody can vote", ballot(rng, gaps(w[:2], 0), gaps(s[:2], 1), 2, 2.5)
+    yield "fewer than `k` people can vote", ballot(rng, gaps(w, 1), gaps(s, 2), 3)
+    yield "`k` is more than the number of people", ballot(rng, w[:2], s[:2], 5)
+    yield "`k` is 1", ballot(rng, w, s, 1)
+    yield "a surprise is 0", ballot(rng, w, s * [0, 1, 1, 1], 2)
+    yield "the votes push the prediction very high", ballot(rng, w, 2 * np.sign(w), 2, 6.5)
+    yield "the votes push the prediction very low", ballot(rng, w, -2 * np.sign(w), 2, 1.5)
 
 
-def vote(baseline, weights, surprises, k, rank=abs, size=abs, limits=(1, 7)):
-    """An opposite is a neighbour whose surprise is turned round."""
-    able = [(w, s) for w, s in zip(weights, surprises, strict=True) if not math.isnan(w + s)]
-    voters = sorted(able, key=lambda voter: rank(voter[0]), reverse=True)[:k]
-    total = sum(size(w) for w, _ in voters)
-    push = sum(abs(w) / total * (s if w > 0 else -s) for w, s in voters)
-    return min(max(baseline + push, limits[0]), limits[1])
-
-
-opposites.alternative(vote)
-
-
-@opposites.mistake("A strong opposite tells you more than a faint match. How do you choose the k people?")
-def _(*case):
-    return vote(*case, rank=float)
-
-
-@opposites.mistake("Look at what you divide by. Positive and negative weights should not cancel there.")
-def _(*case):
-    return vote(*case, size=np.float64)
-
-
-@opposites.mistake("Someone who has not rated the item takes up one of your k places. Drop them first.")
+@opposites.alternative
 def _(baseline, weights, surprises, k):
-    top = np.argsort(-np.abs(weights))[:k]
-    return vote(baseline, weights[top], surprises[top], k)
+    """An opposite is a neighbour whose surprise is turned round."""
+    able = [
+        (abs(w), s if w > 0 else -s) for w, s in zip(weights, surprises, strict=True) if not math.isnan(w + s)
+    ]
+    voters = sorted(able)[-k:]
+    total = sum(w for w, _ in voters)
+    return min(max(baseline + sum(w / total * s for w, s in voters), 1), 7)
 
 
-@opposites.mistake("Some of your predictions are off the rating scale.")
-def _(*case):
-    return vote(*case, limits=(-math.inf, math.inf))
-
+opposites.mistake(
+    "A strong opposite tells you more than a faint match. How do you choose the k people?",
+    replace=("-np.abs(w)", "-w"),
+)
+opposites.mistake(
+    "Look at what you divide by. Positive and negative weights should not cancel there.",
+    replace=("np.abs(w[top])", "w[top]"),
+)
+opposites.mistake(
+    "Someone who has not rated the item takes up one of your k places. Drop them first.",
+    replace=("if not", "able[np.argsort(-np.abs(weights))[k:]] = False\n    if not"),
+)
+opposites.mistake(
+    "Some of your predictions are off the rating scale.",
+    replace=("np.clip(baseline + push, 1, 7)", "baseline + push"),
+)
+opposites.mistake(
+    "Your opposites vote as if they were like you. Where does a weight's sign matter?",
+    replace=("w[top] @", "np.abs(w[top]) @"),
+)
+opposites.mistake(
+    "You choose the k faintest weights. Which end does your sort start at?", replace=("-np.abs", "np.abs")
+)
 
 ranking = Exercise("average_precision", points=3)
 
 
-def ranking_case(rng, items, good, n):
-    scores = rng.choice(np.arange(1, 20), items, replace=False)
-    return {"scores": scores, "relevant": rng.permutation(items) < good, "n": int(n)}
+def ranked(rng, hits, n):
+    """`hits` says which items are relevant, from the highest score down."""
+    scores, mixed = np.sort(rng.choice(20, len(hits), replace=False))[::-1], rng.permutation(len(hits))
+    return {"scores": scores[mixed], "relevant": np.array(hits, bool)[mixed], "n": n}
 
 
-@ranking.cases("ordinary", weight=2, count=12)
+@ranking.cases("ordinary", weight=2, count=8)
 def _(rng):
-    return ranking_case(rng, rng.integers(6, 9), rng.integers(2, 6), rng.integers(2, 5))
+    hits, n = rng.random(rng.integers(6, 9)) < 0.35, rng.integers(2, 6)
+    hits[rng.integers(n)] = True
+    return ranked(rng, hits, n)
 
 
-@ranking.cases("edge", count=16)
+@ranking.cases("edge")
 def _(rng):
-    return ranking_case(rng, rng.integers(2, 6), rng.integers(3), rng.choice([1, 6, 6]))
-
-
-def precisions(scores, relevant, n):
-    """With no sorting: an item's place is the number of scores that are at least as high."""
-    above = [scores >= score for score in scores[relevant]]
-    return [relevant[those].mean() for those in above if those.sum() <= n]
-
-
-def divided(found, by, relevant):
-    return sum(found) / max(by, 1) if any(relevant) else math.nan
+    yield "no item is relevant", ranked(rng, [0, 0, 0], 2)
+    yield "the only relevant item just misses the list", ranked(rng, [0, 0, 1], 2)
+    yield "there are fewer than `n` items", ranked(rng, rng.permutation([0, 0, 1, 1, 1]), 7)
+    yield "every item is relevant", ranked(rng, [1, 1, 1], 2)
+    yield "`n` is 1", ranked(rng, [1, 0, 1], 1)
 
 
 @ranking.alternative
 def _(scores, relevant, n):
-    return divided(precisions(scores, relevant, n), min(n, sum(relevant)), relevant)
+    """With no sorting: an item's place is the number of scores that are at least as high."""
+    above = [scores >= score for score in scores[relevant]]
+    found = [fmean(relevant[those]) for those in above if sum(those) <= n]
+    return sum(found) / min(n, len(above)) if above else math.nan
 
 
-@ranking.mistake("You divide by the hits that the list made. How many could it have made?")
-def _(scores, relevant, n):
-    found = precisions(scores, relevant, n)
-    return divided(found, len(found), relevant)
-
-
-@ranking.mistake("A perfect list should score 1, even when more than n items are relevant.")
-def _(scores, relevant, n):
-    return divided(precisions(scores, relevant, n), sum(relevant), relevant)
-
-
-@ranking.mistake("A perfect list should score 1, even when fewer than n items are relevant.")
-def _(scores, relevant, n):
-    return divided(precisions(scores, relevant, n), n, relevant)
-
-
-@ranking.mistake("Which end of your list has the highest score? np.argsort starts with the lowest.")
-def _(scores, relevant, n):
-    return divided(precisions(-scores, relevant, n), min(n, sum(relevant)), relevant)
-
+POSSIBLE = "min(n, relevant.sum())"
+ranking.equivalent(NO_GUARD, "if not relevant.any(): -> pass", "return np.nan -> pass")
+ranking.mistake(
+    "You divide by the hits that the list made. How many could it have made?",
+    replace=(POSSIBLE, "max(hits.sum(), 1)"),
+)
+ranking.mistake(
+    "A perfect list should score 1, even when more than n items are relevant.",
+    replace=(POSSIBLE, "relevant.sum()"),
+)
+ranking.mistake(
+    "A perfect list should score 1, even when fewer than n items are relevant.", replace=(POSSIBLE, "n")
+)
+ranking.mistake(
+    "Which end of your list has the highest score? np.argsort starts with the lowest.",
+    replace=("-scores", "scores"),
+)
+ranking.mistake("You add a precision at every place. Which places count?", replace=("so_far[hits]", "so_far"))
+ranking.mistake(
+    "Every hit counts the same in your score. A later one should earn less.", replace=("so_far[hits]", "hits")
+)
 
 patterns = Exercise("pattern_rmse", points=4)
 
 
+def rated(rng, groups, strength, *missing, items=2):
+    ratings = gaps(rng.integers(1, 8, (len(groups), items)), *missing)
+    return {"ratings": ratings, "groups": np.array(groups), "strength": strength}
+
+
 @patterns.cases("ordinary", weight=3)
 def _(rng):
-    people = rng.integers(4, 8)
-    return {
-        "ratings": rng.integers(1, 8, size=(people, rng.integers(1, 4))).astype(float),
-        "groups": rng.permutation(people) % 2,
-        "strength": int(rng.integers(1, 6)),
-    }
+    return rated(rng, rng.permutation(rng.integers(4, 8)) % 2, rng.integers(1, 6), items=rng.integers(1, 4))
 
 
-@patterns.cases("edge", count=14)
+@patterns.cases("edge")
 def _(rng):
-    people = rng.integers(3, 7)
-    while True:
-        ratings = with_gaps(rng, rng.integers(1, 8, size=(people, 3)), 0.4)
-        if np.isfinite(ratings).sum(axis=0).max() > 1:
-            groups = rng.integers(3, size=people)
-            return {"ratings": ratings, "groups": groups, "strength": int(rng.choice([0, 0, 2]))}
+    yield "a rating is missing", rated(rng, [0, 0, 0, 1, 1], 2, (1, 0))
+    yield "`strength` is 0", rated(rng, [0, 1, 0, 1], 0)
+    yield "`strength` is a fraction", rated(rng, [0, 1, 0, 1], 0.5)
+    yield "someone is alone in their group", rated(rng, [0, 0, 1], 2)
+    yield "both n and `strength` are 0", rated(rng, [0, 0, 1, 1, 2], 0, (0, 1))
+    yield "only one person rated an item", rated(rng, [0, 0, 0], 1, (0, 1), (1, 1))
+    yield "nobody rated an item", rated(rng, [0, 0, 1, 1], 1, np.s_[:, 0])
+    yield "the groups are not numbered from 0", rated(rng, [7, 3, 3, 7], 1)
 
 
-def errors_by_matrix(ratings, groups, strength, self_in_mean=False, self_in_group=False):
-    """Every prediction at once, from tables of who may inform whom. NaN where there is none."""
-    has, filled = np.isfinite(ratings).astype(float), np.nan_to_num(ratings)
-    others = ~np.eye(len(groups), dtype=bool)
-    everyone, mates = others | self_in_mean, (groups[:, None] == groups) & (others | self_in_group)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        mean, n = everyone @ filled / (everyone @ has), mates @ has
-        lean = np.where(n > 0, (mates @ filled - n * mean) / (n + strength), 0)
-    return np.where(others @ has > 0, mean + lean - ratings, np.nan)
-
-
-def root_mean_square(errors):
-    return np.sqrt(np.nanmean(errors**2))
+def squares(ratings, groups, strength):
+    """Each person's squared errors."""
+    found = defaultdict(list)
+    for me, item in product(*map(range, ratings.shape)):
+        raters = [who for who, row in enumerate(ratings) if not math.isnan(row[item])]
+        if me in raters and len(raters) > 1:
+            raters.remove(me)
+            m = fmean(ratings[raters, item])
+            leans = [ratings[who, item] - m for who in raters if groups[who] == groups[me]]
+            guess = m + sum(lean / (len(leans) + strength) for lean in leans)
+            found[me].append((guess - ratings[me, item]) ** 2)
+    return found.values()
 
 
 @patterns.alternative
 def _(*case):
-    return root_mean_square(errors_by_matrix(*case))
-
-
-@patterns.mistake("Each rating helps to predict itself. Hide it from the group's sum and from m.")
-def _(*case):
-    return root_mean_square(errors_by_matrix(*case, self_in_mean=True, self_in_group=True))
-
-
-@patterns.mistake("You hide the rating from its group, but it still leaks in. Who is in the mean m?")
-def _(*case):
-    return root_mean_square(errors_by_matrix(*case, self_in_mean=True))
-
-
-@patterns.mistake("Your predictions are right. RMSE squares the errors, averages them, then takes a root.")
-def _(*case):
-    return root_mean_square(errors_by_matrix(*case)) ** 2
+    return math.sqrt(fmean(chain(*squares(*case))))
 
 
 @patterns.mistake("You average an RMSE for each person. Pool all the errors, and take one root.")
 def _(*case):
-    return np.mean([root_mean_square(row) for row in errors_by_matrix(*case) if np.isfinite(row).any()])
+    return fmean(math.sqrt(fmean(own)) for own in squares(*case))
+
+
+patterns.mistake(
+    "Each rating helps to predict itself. Hide it from the group's sum and from m.",
+    replace=[("others[me] = False", ""), ("not others.any()", "others.sum() < 2")],
+)
+patterns.mistake(
+    "You hide the rating from its group, but it still leaks in. Who is in the mean m?",
+    replace=("column[others].mean()", "np.nanmean(column)"),
+)
+patterns.mistake(
+    "You hide the rating from m, but it still leaks in. Who is in the group's sum?",
+    replace=("others & (", "~np.isnan(column) & ("),
+)
+patterns.mistake(
+    "S is the sum of the group's ratings. You use their mean.", replace=("own.sum()", "own.mean()")
+)
