@@ -2,157 +2,175 @@
 
 import math
 from collections import Counter
-from itertools import groupby
 
 import numpy as np
 
 from workbook.labs import Exercise
 
 WRITTEN_POINTS = 2
-
-
-def off_the_round(rng, low, high):
-    """A threshold that no share of a few dozen cases can equal."""
-    return (10 * int(rng.integers(low, high)) + 3) / 1000
+CELLS = np.array([[True, True], [True, False], [False, True], [False, False]])
 
 
 def ratio(top, bottom):
     return top / bottom if bottom else math.nan
 
 
+def outcomes(rng, counts):
+    """The counts are of those hidden and dismissed, only hidden, only dismissed, and neither."""
+    hidden, dismissed = rng.permutation(np.repeat(CELLS, counts, axis=0)).T
+    return {"hidden": hidden, "dismissed": dismissed}
+
+
 saving = Exercise("net_saving", points=2)
 
 
-@saving.cases("ordinary", count=8)
+@saving.cases("ordinary")
 def _(rng):
-    n = rng.choice([5, 10, 20])
-    return {"hidden": rng.random(n) < 0.6, "dismissed": rng.random(n) < 0.6, "cost": int(rng.integers(2, 8))}
+    return outcomes(rng, rng.integers([5, 1, 1, 1], [9, 2, 4, 4])) | {"cost": rng.integers(2, 5)}
 
 
-@saving.cases("edge", count=10)
+@saving.cases("edge")
 def _(rng):
-    n = rng.integers(1, 5)
-    hidden = np.full(n, rng.random() < 0.75)
-    return {"hidden": hidden, "dismissed": rng.random(n) < 0.5, "cost": float(rng.choice([0, 0.5, 10]))}
+    a, b = rng.integers(1, 4, size=2)
+    yield "nothing is hidden", outcomes(rng, [0, 0, a, b]) | {"cost": 2}
+    yield "everything is hidden", outcomes(rng, [a + 2, 1, 0, 0]) | {"cost": 2}
+    yield "the filter does more harm than good", outcomes(rng, [a, b, 1, 0]) | {"cost": 10}
+    yield "`cost` is 0", outcomes(rng, [a, b, 0, 1]) | {"cost": 0}
+    yield "`cost` is a fraction", outcomes(rng, [a, 1, 0, b]) | {"cost": 0.5}
+    yield "there is only one notification", outcomes(rng, [1, 0, 0, 0]) | {"cost": 2}
 
 
 @saving.alternative
-def saving_by_table(hidden, dismissed, cost):
+def _(hidden, dismissed, cost):
     table = Counter(zip(hidden.tolist(), dismissed.tolist(), strict=True))
     return 100 * (table[True, True] - cost * table[True, False]) / table.total()
 
 
-@saving.mistake("That is the total. What would it be for 100 notifications?")
-def _(hidden, dismissed, cost):
-    return saving_by_table(hidden, dismissed, cost) * len(hidden) / 100
-
-
-@saving.mistake("That is the saving for one notification. Check the unit.")
-def _(*case):
-    return saving_by_table(*case) / 100
-
-
-@saving.mistake("You charge for unwanted notifications that get through. Which error has the cost?")
-def _(hidden, dismissed, cost):
-    return saving_by_table(dismissed, hidden, cost)
-
-
-@saving.mistake("You divide by the number hidden. The saving is spread over all the notifications.")
-def _(hidden, dismissed, cost):
-    return saving_by_table(hidden[hidden], dismissed[hidden], cost)
-
+saving.mistake(
+    "That is the total. What would it be for 100 notifications?", replace=("100 * np.mean", "np.sum")
+)
+saving.mistake(
+    "You charge for unwanted notifications that get through. Which error has the cost?",
+    replace=("worth = ", "hidden, dismissed = dismissed, hidden; worth = "),
+)
+saving.mistake(
+    "You divide by the number hidden. The saving is spread over all the notifications.",
+    replace=("worth * hidden", "worth[hidden]"),
+)
+saving.mistake("You score the shown notifications too. Those change nothing.", replace=(" * hidden", ""))
+saving.mistake("Hiding a wanted notification adds to your saving. It is a harm.", replace=("-cost", "cost"))
 
 personal = Exercise("personal_precision", points=2)
-NAMES = np.array(["Ana", "Bo", "Cy"])
+
+
+def people(rng, *counts):
+    """Each person's counts are as in `outcomes`."""
+    users = np.repeat(rng.permutation(["Ana", "Bo", "Cy"])[: len(counts)], np.sum(counts, axis=1))
+    hidden, dismissed = np.repeat(np.tile(CELLS, (len(counts), 1)), np.ravel(counts), axis=0).T
+    mixed = rng.permutation(len(users))
+    return {"users": users[mixed], "hidden": hidden[mixed], "dismissed": dismissed[mixed]}
 
 
 @personal.cases("ordinary")
 def _(rng):
-    users = np.append(NAMES, rng.choice(NAMES, rng.integers(5, 20), p=[0.6, 0.3, 0.1]))
-    hidden = (np.arange(len(users)) < 3) | (rng.random(len(users)) < 0.7)
-    order = rng.permutation(len(users))
-    return {"users": users[order], "hidden": hidden[order], "dismissed": rng.random(len(users)) < 0.7}
+    return people(rng, *rng.integers([1, 0, 0, 0], [4, 3, 2, 2], size=(rng.integers(2, 4), 4)))
 
 
-@personal.cases("edge", count=12)
+@personal.cases("edge")
 def _(rng):
-    users = np.append(rng.choice(NAMES[:2], rng.integers(2, 8)), "Cy")
-    hidden = (users != "Cy") & (rng.random(len(users)) < rng.choice([0, 0.8, 0.8]))
-    return {"users": users, "hidden": hidden, "dismissed": rng.random(len(users)) < 0.7}
+    usual = [*rng.integers(1, 4, size=2), 0, 1]
+    yield "nothing was hidden from one person", people(rng, usual, [0, 0, 1, 1], [1, 0, 0, 0])
+    yield "nothing was hidden from anyone", people(rng, [0, 0, 1, 1], [0, 0, 1, 0])
+    yield "someone's precision is 0", people(rng, usual, [0, 1, 1, 0])
+    yield "there is only one person", people(rng, usual)
 
 
 @personal.alternative
-def personal_by_counts(users, hidden, dismissed):
+def _(users, hidden, dismissed):
     right = Counter(users[hidden & dismissed])
     each = [right[user] / count for user, count in Counter(users[hidden]).items()]
     return ratio(sum(each), len(each)), min(each, default=math.nan)
 
 
-@personal.mistake("Your mean pools everyone's notifications. Each person should count once.")
-def _(users, hidden, dismissed):
-    pooled = ratio((hidden & dismissed).sum(), hidden.sum())
-    return pooled, personal_by_counts(users, hidden, dismissed)[1]
-
-
-@personal.mistake("Someone with nothing hidden has no precision. That is not the same as a precision of 0.")
-def _(users, hidden, dismissed):
-    each = [
-        np.sum(dismissed[mine]) / max(1, mine.sum()) for mine in (users == np.c_[np.unique(users)]) & hidden
-    ]
-    return np.mean(each), min(each)
-
-
-@personal.mistake("Those are recalls. Which notifications does precision divide by?")
-def _(users, hidden, dismissed):
-    return personal_by_counts(users, dismissed, hidden)
-
+personal.mistake(
+    "Your mean pools everyone's notifications. Each person should count once.",
+    replace=("each.mean()", "right.mean()"),
+)
+personal.mistake(
+    "Someone with nothing hidden has no precision. That is not the same as a precision of 0.",
+    replace=("]).mean()", "]).mean().reindex(np.unique(users), fill_value=0)"),
+)
+personal.mistake(
+    "Those are recalls. Which notifications does precision divide by?",
+    replace=("right = ", "hidden, dismissed = dismissed, hidden; right = "),
+)
+personal.mistake(
+    "That is how much each person dismisses. Precision looks only at what was hidden.",
+    replace=[("dismissed[hidden]", "dismissed"), ("users[hidden]", "users")],
+)
 
 threshold = Exercise("lowest_threshold", points=3)
 
 
-@threshold.cases("ordinary", weight=2, count=16)
+def scored(rng, places, dismissed, target=0.72):
+    """`places` rank the scores, with 0 for the highest."""
+    levels, mixed = (
+        np.sort(rng.choice(np.arange(5, 100, 5), 12, replace=False))[::-1],
+        rng.permutation(len(places)),
+    )
+    return {
+        "scores": levels[places][mixed] / 100,
+        "dismissed": np.array(dismissed, bool)[mixed],
+        "target": target,
+    }
+
+
+@threshold.cases("ordinary", weight=2, count=8)
 def _(rng):
-    scores = rng.choice(np.arange(5, 100, 5), rng.integers(5, 14), replace=False) / 100
-    dismissed = (rng.random(len(scores)) < 0.3 + scores / 2) | (scores == scores.max())
-    return {"scores": scores, "dismissed": dismissed, "target": off_the_round(rng, 60, 80)}
+    """No share of so few equals one of these targets."""
+    dismissed = [True, True, *(rng.random(rng.integers(2, 8)) < 0.5), False, False]
+    return scored(rng, range(len(dismissed)), dismissed, rng.choice([0.62, 0.68, 0.72, 0.78, 0.88]))
 
 
-@threshold.cases("edge", count=24)
+@threshold.cases("edge")
 def _(rng):
-    scores = rng.choice(rng.integers(1, 10, size=3), rng.integers(1, 10)) / 10
-    dismissed = rng.random(len(scores)) < 0.6
-    return {"scores": scores, "dismissed": dismissed, "target": off_the_round(rng, 55, 90)}
-
-
-def passing(scores, dismissed, target):
-    """Each distinct score from the top down, and whether it meets the target."""
-    right = total = 0
-    for score, group in groupby(
-        sorted(zip(scores, dismissed, strict=True), reverse=True), lambda row: row[0]
-    ):
-        answers = [int(unwanted) for _, unwanted in group]
-        right, total = right + sum(answers), total + len(answers)
-        yield score, right >= target * total
+    yield "no threshold meets the target", scored(rng, range(3), [0, 1, 0])
+    yield "every threshold meets the target", scored(rng, range(4), [1, 1, 1, 0])
+    yield "only the highest score meets the target", scored(rng, range(3), [1, 0, 0])
+    yield "precision dips and then recovers", scored(rng, range(5), [1, 0, 1, 1, 0])
+    yield "the highest score was accepted", scored(rng, range(5), [0, 1, 1, 1, 0])
+    yield "some scores are equal", scored(rng, [0, 1, 2, 3, 3, 3], [1, 1, 1, 1, 0, 0])
+    yield "all the scores are equal", scored(rng, [0, 0, 0, 0], [1, 1, 1, 0])
+    yield "there is only one score", scored(rng, [0], [1])
 
 
 @threshold.alternative
-def _(*case):
-    return min((score for score, met in passing(*case) if met), default=math.inf)
+def _(scores, dismissed, target):
+    rows = list(zip(scores, dismissed, strict=True))
+    spare = {t: sum(unwanted - target for score, unwanted in rows if score >= t) for t in scores}
+    return min((t for t in spare if spare[t] > 0), default=math.inf)
 
 
-@threshold.mistake("You stop at the first threshold that fails. Could a lower one still succeed?")
-def _(*case):
-    best = math.inf
-    for score, met in passing(*case):
-        if not met:
-            break
-        best = score
-    return best
-
-
-@threshold.mistake("That is the highest threshold that works. Which one hides the most?")
-def _(*case):
-    return max((score for score, met in passing(*case) if met), default=math.inf)
+threshold.equivalent(
+    "No precision lands exactly on the target.",
+    "dismissed[scores >= t].mean() >= target -> dismissed[scores >= t].mean() > target",
+)
+threshold.mistake(
+    "You stop at the first threshold that fails. Could a lower one still succeed?",
+    replace=("dismissed[scores >= t].mean()", "min(dismissed[scores >= u].mean() for u in scores if u >= t)"),
+)
+threshold.mistake(
+    "That is the highest threshold that works. Which one hides the most?",
+    replace=("(scores):", "(scores)[::-1]:"),
+)
+threshold.mistake("Is a notification hidden when its score equals the threshold?", replace=(">= t]", "> t]"))
+threshold.mistake(
+    "You return the first score in the array that works. The scores come in any order.",
+    replace=("np.unique(scores)", "scores"),
+)
+threshold.mistake(
+    "You hide the scores below the threshold. Which side is hidden?", replace=(">= t]", "<= t]")
+)
 
 
 @threshold.mistake("Look at equal scores. A threshold hides all of them, or none.")
@@ -162,101 +180,91 @@ def _(scores, dismissed, target):
     return min(scores[order][met], default=math.inf)
 
 
-@threshold.mistake("Is a notification hidden when its score equals the threshold?")
-def _(scores, dismissed, target):
-    met = [t for t in scores if (scores > t).any() and dismissed[scores > t].mean() >= target]
-    return min(met, default=math.inf)
-
-
 lucky = Exercise("lucky_rules", points=3)
+
+
+def search(matches, rate, percent):
+    return {"matches": np.array(matches, int), "rate": rate, "percent": percent}
 
 
 @lucky.cases("ordinary", weight=2)
 def _(rng):
     matches = rng.choice([2, 3, 4, 6, 7, 8, 9], rng.integers(2, 5))
-    return {
-        "matches": matches,
-        "rate": int(rng.integers(4, 8)) / 10,
-        "percent": int(rng.choice([65, 80, 90])),
-    }
+    return search(matches, rng.integers(4, 8) / 10, rng.choice([65, 80, 90]))
 
 
-@lucky.cases("edge", count=12)
+@lucky.cases("edge")
 def _(rng):
-    matches = rng.choice([1, 5, 10, 20], rng.integers(4))
-    return {
-        "matches": matches,
-        "rate": int(rng.integers(6, 9)) / 10,
-        "percent": int(rng.choice([60, 80, 100])),
-    }
-
-
-def tails(matches, rate, passes):
-    return [
-        sum(math.comb(n, k) * rate**k * (1 - rate) ** (n - k) for k in range(n + 1) if passes(k, n))
-        for n in matches.tolist()
-    ]
-
-
-def combined(chances):
-    some = 0
-    for chance in chances:
-        some += (1 - some) * chance
-    return sum(chances), some
+    rate = rng.choice([0.3, 0.4, 0.6, 0.7, 0.8])
+    yield "a candidate can meet `percent` exactly", search([4, 8], rate, 75)
+    yield "a candidate can fall just short of `percent`", search([3, 6], rate, 67)
+    yield "`percent` is 100", search([2, 3], rate, 100)
+    yield "`percent` is 1", search([2, 3], rate, 1)
+    yield "there are no candidates", search([], rate, 80)
+    yield "there is one candidate, with one match", search([1], rate, 80)
+    yield "two candidates match equally many", search([3, 3], rate, 80)
 
 
 @lucky.alternative
-def lucky_by_sums(matches, rate, percent):
-    return combined(tails(matches, rate, lambda k, n: 100 * k >= percent * n))
-
-
-@lucky.mistake("A confidence that is met exactly is met. Does your tail include that count?")
 def _(matches, rate, percent):
-    return combined(tails(matches, rate, lambda k, n: 100 * k > percent * n))
+    expected = some = 0
+    for n in matches.tolist():
+        enough = [k for k in range(n + 1) if 100 * k >= percent * n]
+        chance = sum(math.comb(n, k) * rate**k * (1 - rate) ** (n - k) for k in enough)
+        expected, some = expected + chance, some + (1 - some) * chance
+    return expected, some
 
 
-@lucky.mistake("You round the number of dismissals needed down. Is 2 of 3 enough for 80%?")
-def _(matches, rate, percent):
-    return combined(tails(matches, rate, lambda k, n: k >= percent * n // 100))
-
-
-@lucky.mistake("You count only the candidates that just pass. More dismissals than that pass too.")
-def _(matches, rate, percent):
-    return combined(tails(matches, rate, lambda k, n: 100 * k >= percent * n > 100 * (k - 1)))
-
-
-@lucky.mistake("Your second number is the chance that no candidate passes.")
-def _(*case):
-    expected, some = lucky_by_sums(*case)
-    return expected, 1 - some
-
+NEEDED = "(percent * matches + 99)"
+lucky.equivalent("SciPy rounds a count down.", f"{NEEDED} // 100 -> {NEEDED} / 100")
+lucky.mistake(
+    "A confidence that is met exactly is met. Does your tail include that count?", replace=("99", "100")
+)
+lucky.mistake(
+    "You round the number of dismissals needed down. Is 2 of 3 enough for 80%?", replace=(" + 99", "")
+)
+lucky.mistake(
+    "You count only the candidates that just pass. More dismissals than that pass too.",
+    replace=("sf(needed - 1", "pmf(needed"),
+)
+lucky.mistake("Your tail leaves out the smallest count that passes.", replace=("needed - 1", "needed"))
+lucky.mistake(
+    "Your second number is the chance that every candidate passes.",
+    replace=("1 - np.prod(1 - passes)", "np.prod(passes)"),
+)
 
 audited = Exercise("audit", points=4)
 
 
-def audit_case(rng, flagged, shown):
-    chance = np.where(flagged, rng.choice([0.1, 0.2, 0.25, 0.5], len(flagged)), 1)
-    response = np.where(shown | ~flagged, rng.random(len(flagged)) < 0.6, np.nan)
-    return {"flagged": flagged, "chance": chance, "response": response}
+def sample(rng, flagged, others):
+    """The responses to the flagged notifications, and to the others."""
+    chance = np.append(rng.choice([0.1, 0.2, 0.25, 0.5], len(flagged)), np.ones(len(others)))
+    mixed, response = rng.permutation(len(chance)), np.array([*flagged, *others], float)
+    return {"flagged": mixed < len(flagged), "chance": chance[mixed], "response": response[mixed]}
 
 
 @audited.cases("ordinary", weight=3)
 def _(rng):
-    while True:
-        n = rng.integers(6, 14)
-        case = audit_case(rng, rng.random(n) < 0.7, rng.random(n) < 0.7)
-        if (case["response"][case["flagged"]] == 1).any():
-            return case
+    more = rng.choice([0, 1, 1, np.nan], rng.integers(4))
+    return sample(rng, [1, 0, np.nan, *more], [1, 0, *rng.integers(2, size=rng.integers(3))])
 
 
-@audited.cases("edge", count=16)
+@audited.cases("edge")
 def _(rng):
-    n = rng.integers(1, 5)
-    return audit_case(rng, rng.random(n) < 0.6, rng.random(n) < 0.5)
+    yield "nothing was flagged", sample(rng, [], [1, 0])
+    yield "every flagged notification was hidden", sample(rng, [np.nan, np.nan], [1])
+    yield "nothing that was shown was dismissed", sample(rng, [0, np.nan], [0])
+    yield "nothing at all was shown", sample(rng, [np.nan], [])
+    yield "everything was flagged", sample(rng, [1, 0, 1, np.nan], [])
+    case = sample(rng, [1, 1, 0], [1])
+    yield (
+        "a flagged notification was sure to be shown",
+        case | {"chance": np.where(case["response"], case["chance"], 1)},
+    )
 
 
 @audited.alternative
-def audit_by_table(flagged, chance, response):
+def _(flagged, chance, response):
     table = Counter()
     for flag, p, answer in zip(flagged, chance, response, strict=True):
         if not math.isnan(answer):
@@ -265,92 +273,93 @@ def audit_by_table(flagged, chance, response):
     return ratio(right, right + table[True, 0]), ratio(right, right + table[False, 1])
 
 
-@audited.mistake("You count every shown notification once. How many does each one stand for?")
-def _(flagged, chance, response):
-    return audit_by_table(flagged, np.ones(len(chance)), response)
-
-
-@audited.mistake("Your weights are upside down. One that is rarely shown should count for more.")
-def _(flagged, chance, response):
-    return audit_by_table(flagged, 1 / chance, response)
-
-
-@audited.mistake(
-    "You treat hidden notifications as wanted. Nobody knows what they were, so they get no weight."
+audited.equivalent("In NumPy, 0 / 0 is NaN anyway.", "right / t if t else np.nan -> right / t")
+audited.mistake(
+    "You count every shown notification once. How many does each one stand for?", replace=("/ chance", "/ 1")
 )
-def _(flagged, chance, response):
-    return audit_by_table(flagged, chance, np.nan_to_num(response))
-
-
-@audited.mistake("Your precision divides by the number flagged. Use a sum of weights below the line too.")
-def _(flagged, chance, response):
-    right = np.sum(1 / chance[flagged & (response == 1)])
-    return ratio(right, flagged.sum()), audit_by_table(flagged, chance, response)[1]
-
+audited.mistake(
+    "Your weights are upside down. One that is rarely shown should count for more.",
+    replace=("/ chance", "* chance"),
+)
+audited.mistake(
+    "You treat hidden notifications as wanted. Nobody knows what they were, so they get no weight.",
+    replace=("~np.isnan(response)", "1"),
+)
+audited.mistake(
+    "You treat hidden notifications as unwanted. Nobody knows what they were, so they get no weight.",
+    replace=[("~np.isnan(response)", "1"), ("== 1", "!= 0")],
+)
+audited.mistake(
+    "Your precision divides by the number flagged. Use a sum of weights below the line too.",
+    replace=("weight[flagged].sum()", "flagged.sum()"),
+)
+audited.mistake(
+    "You take a response of 0 to mean unwanted. Which number is a dismissal?", replace=("== 1", "== 0")
+)
 
 forgetful = Exercise("forgetful_filter", points=4)
 
 
-def filter_by_history(kinds, dismissed, keep, bar, peek=False, frozen=False, late=False, margins=None):
+@forgetful.alternative
+def by_history(kinds, dismissed, keep, bar):
     """Each estimate is written out as a weighted sum over the type's past."""
     hidden = np.zeros(len(kinds), bool)
     for now, kind in enumerate(kinds):
         past = np.flatnonzero(kinds[:now] == kind)[::-1]
-        if frozen:
-            past = past[~hidden[past]]
-        weights = keep ** (np.arange(len(past)) + late) * (peek | ~hidden[past])
-        estimate = (weights @ dismissed[past] + 1) / (weights.sum() + 2)
-        hidden[now] = estimate > bar
-        if margins is not None:
-            margins.append(abs(estimate - bar))
+        weights = keep ** np.arange(len(past)) * ~hidden[past]
+        hidden[now] = (weights @ dismissed[past] + 1) / (weights.sum() + 2) > bar
     return hidden
 
 
-def filter_case(rng, n, types, keep):
-    """Redraw until no estimate is near enough to the bar for rounding to matter."""
+def stream(rng, size, types, keep):
+    """Something is hidden, and no estimate is near enough to the bar for rounding to matter."""
     while True:
-        case = {
-            "kinds": rng.integers(types, size=n),
-            "dismissed": rng.random(n) < 0.8,
-            "keep": keep,
-            "bar": int(rng.integers(62, 74)) / 100,
-        }
-        margins = []
-        filter_by_history(**case, margins=margins)
-        if min(margins) > 1e-6:
-            return case
+        case = {"kinds": rng.choice(types, size), "dismissed": rng.random(size) < 0.8, "keep": keep}
+        bar = rng.integers(62, 74) / 100
+        below, above = (by_history(**case, bar=bar + nudge) for nudge in (-1e-6, 1e-6))
+        if above.any() and (below == above).all():
+            return case | {"bar": bar}
 
 
 @forgetful.cases("ordinary", weight=3, count=8)
 def _(rng):
-    return filter_case(rng, rng.integers(8, 25), rng.integers(2, 4), int(rng.integers(6, 10)) / 10)
+    return stream(rng, rng.integers(8, 21), rng.integers(2, 4), rng.integers(6, 10) / 10)
 
 
-@forgetful.cases("edge", count=8)
+@forgetful.cases("edge")
 def _(rng):
-    return filter_case(rng, rng.integers(1, 10), rng.integers(1, 3), float(rng.choice([0.5, 1])))
+    yield "`keep` is 1", stream(rng, 10, 2, 1.0)
+    yield "`keep` is 0.5", stream(rng, 10, 2, 0.5)
+    yield "there is only one type", stream(rng, 12, 1, 0.8)
+    yield "the types are not numbered from 0", stream(rng, 12, [7, 40], 0.8)
+    one = {"kinds": np.array([0]), "dismissed": np.array([True]), "keep": 0.9, "bar": 0.55}
+    yield "there is only one notification", one
 
 
-forgetful.alternative(filter_by_history)
-
-
-@forgetful.mistake("Your filter learns from notifications that it hid. Who would have responded to them?")
-def _(*case):
-    return filter_by_history(*case, peek=True)
-
-
-@forgetful.mistake("Once your filter hides a type, it hides it for ever. Do the counts fade while it hides?")
-def _(*case):
-    return filter_by_history(*case, frozen=True)
-
-
-@forgetful.mistake(
-    "Your newest response has faded before it is first used. Check the order of the three steps."
+FORGET = "k, n = keep * k, keep * n"
+forgetful.equivalent(
+    "No estimate lands exactly on the bar.", "(k + 1) / (n + 2) > bar -> (k + 1) / (n + 2) >= bar"
 )
-def _(*case):
-    return filter_by_history(*case, late=True)
-
-
-@forgetful.mistake("All your types share one pair of counts. Each needs its own.")
-def _(kinds, *rest):
-    return filter_by_history(np.zeros_like(kinds), *rest)
+forgetful.mistake(
+    "Your filter learns from notifications that it hid. Who would have responded to them?",
+    replace=("not hide", "True"),
+)
+forgetful.mistake(
+    "Once your filter hides a type, it hides it for ever. Do the counts fade while it hides?",
+    replace=(FORGET, f"if not hide: {FORGET}"),
+)
+forgetful.mistake(
+    "Your newest response has faded before it is first used. Check the order of the three steps.",
+    replace=("(k + 1) / (n + 2)", "(keep * k + 1) / (keep * n + 2)"),
+)
+forgetful.mistake(
+    "All your types share one pair of counts. Each needs its own.", replace=("zip(kinds", "zip(0 * kinds")
+)
+forgetful.mistake(
+    "Every type's counts fade at each notification. Leave those of the other types alone.",
+    replace=(FORGET, FORGET + "; counts = {other: keep * np.array(pair) for other, pair in counts.items()}"),
+)
+forgetful.mistake(
+    "Your n grows only with dismissals. An accepted notification is evidence too.",
+    replace=("n + 1", "n + unwanted"),
+)
