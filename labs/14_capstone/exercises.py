@@ -360,37 +360,53 @@ def _(tables):
 crowds = Exercise("crowd_sizes", points=2)
 
 
+def banded(rng, records, widths):
+    return {"records": rng.permutation(records), "widths": np.array(widths)}
+
+
 @crowds.cases("ordinary", weight=3)
 def _(rng):
-    n = rng.integers(4, 9)
-    records = np.column_stack([rng.integers(360, 480, n), rng.integers(4000, 8000, n)])
-    return {"records": records, "widths": np.array([60, rng.choice([1000, 2000, 4000])])}
+    """No record is on the end of a band."""
+    widths, shape = [rng.choice([30, 60]), rng.choice([1000, 2000])], (rng.integers(5, 9), 2)
+    return banded(rng, widths * rng.integers([6, 3], [8, 5], shape) + rng.integers(1, widths, shape), widths)
 
 
 @crowds.cases("edge")
 def _(rng):
-    n, columns = rng.integers(1, 7), rng.choice([1, 3])
-    return {"records": 5 * rng.integers(4, size=(n, columns)), "widths": np.full(columns, 10)}
+    yield "a record is on the end of a band", banded(rng, [[359, 5], [360, 5], [419, 5], [420, 5]], [60, 10])
+    yield "a record is 0", banded(rng, [[0, 3], [9, 0], [10, 3]], [10, 10])
+    yield "two people have the same records", banded(rng, [[4, 7], [4, 7], [4, 17]], [10, 10])
+    yield "two people have the same bands in different columns", banded(rng, [[5, 15], [15, 5]], [10, 10])
+    yield "a width is 1", banded(rng, [[1, 11], [11, 1], [1, 12], [1, 11]], [1, 1])
+    yield "there is only one measure", banded(rng, [[3], [7], [12]], [10])
+    yield "there are three measures", banded(rng, [[3, 3, 3], [4, 4, 4], [3, 3, 13]], [10, 10, 10])
+    yield "there is only one person", banded(rng, [[400, 5200]], [60, 1000])
 
 
-def twins(bands):
-    return (bands[:, None] == bands).all(axis=2).sum(axis=1)
-
-
-@crowds.mistake("A person is part of their own crowd, so the smallest size is 1.")
-def _(records, widths):
-    return twins(records // widths) - 1
-
-
-@crowds.mistake("Round down to find a band, not to the nearest: with a width of 60, 419 is still in band 6.")
-def _(records, widths):
-    return twins(np.round(records / widths))
-
-
-@crowds.mistake("One shared band is not enough. Two people look alike only if every column agrees.")
-def _(records, widths):
-    bands = records // widths
-    return (bands[:, None] == bands).any(axis=2).sum(axis=1)
+BANDS = "records // widths"
+crowds.equivalent("The table of who looks like whom is symmetric.", "axis=1 -> axis=0")
+crowds.mistake(
+    "A person is part of their own crowd, so the smallest size is 1.", replace=("axis=1)", "axis=1) - 1")
+)
+crowds.mistake(
+    "Round down to find a band, not to the nearest: with a width of 60, 419 is still in band 6.",
+    replace=(BANDS, "np.round(records / widths)"),
+)
+crowds.mistake(
+    "One shared band is not enough. Two people look alike only if every column agrees.",
+    replace=(".all(", ".any("),
+)
+crowds.mistake(
+    "A band includes its lower end, and not its upper one.", replace=(BANDS, "np.ceil(records / widths)")
+)
+crowds.mistake(
+    "Being less than a width apart is not the same as being in one band. Bands start at 0.",
+    replace=("bands[:, None] == bands", "abs(records[:, None] - records) < widths"),
+)
+crowds.mistake(
+    "You give one size for each crowd. Give one for each person.",
+    replace=("same.sum(axis=1)", "np.unique(bands, axis=0, return_counts=True)[1]"),
+)
 
 
 @crowds.alternative
@@ -525,46 +541,67 @@ def _(tables):
 fair = Exercise("fair_threshold", points=2)
 
 
-def scored(rng, sizes):
-    user = np.repeat(["ana", "ben", "cy"][: len(sizes)], sizes)
-    score = 5 * rng.integers(8, 20, len(user))
-    log = pd.DataFrame({"user": user, "score": score, "wanted": rng.random(len(user)) < 1.2 - score / 100})
-    return log.iloc[rng.permutation(len(log))].reset_index(drop=True)
+def promise(rng, limit, *people):
+    """Each person is their wanted scores and their unwanted ones. Low scores keep a plain search short."""
+    rows = [
+        (user, score, wanted)
+        for user, own in zip(rng.permutation(["ana", "ben", "cy"]).tolist(), people, strict=False)
+        for wanted, scores in zip([True, False], own, strict=True)
+        for score in scores
+    ]
+    log = pd.DataFrame([rows[i] for i in rng.permutation(len(rows))], columns=["user", "score", "wanted"])
+    return {"log": log, "limit": limit}
 
 
 @fair.cases("ordinary", weight=3)
 def _(rng):
-    log = scored(rng, [rng.integers(6, 14), rng.integers(3, 7)])
-    return {"log": log, "limit": float(rng.choice([0.22, 0.35, 0.42]))}
+    """No share of so few equals one of these limits."""
+    people = [
+        np.split(1 + rng.choice(30, size + 2, replace=False), [size]) for size in rng.integers(2, [8, 5])
+    ]
+    return promise(rng, rng.choice([0.22, 0.35, 0.55]), *people)
 
 
 @fair.cases("edge")
 def _(rng):
-    log = scored(rng, rng.integers(2, 7, 3))
-    log["wanted"] &= log["user"] != rng.choice(["ana", "ben", "cy"])
-    return {"log": log, "limit": float(rng.choice([0, 0.25, 0.5, 1]))}
+    a, b, c, d = np.sort(1 + rng.choice(12, 4, replace=False))
+    yield "someone can lose exactly the limit", promise(rng, 0.25, ([a, b, c, d], []))
+    yield "someone has no wanted notifications", promise(rng, 0.4, ([a, b, c], []), ([], [d]))
+    yield "nobody has any wanted notifications", promise(rng, 0.4, ([], [a]), ([], [b]))
+    yield "some scores are equal", promise(rng, 0.55, ([a, c, c, d], [b]))
+    yield "`limit` is 0", promise(rng, 0.0, ([a, c], [d]), ([b], []))
+    yield "`limit` is 1", promise(rng, 1.0, ([a, b], [c]))
+    yield "a wanted notification scores 0", promise(rng, 0.4, ([0], [a]))
+    yield "a wanted notification scores 100", promise(rng, 0.4, ([100], []))
 
 
-def lowest(works):
-    return next(threshold for threshold in range(102) if works(threshold))
+fair.equivalent("A threshold of 101 hides nothing, so the search ends there.", "range(102) -> range(103)")
+fair.mistake(
+    "That keeps the limit for everyone's notifications together. It must hold for each person.",
+    replace=("wanted.groupby", "wanted.assign(user=0).groupby"),
+)
+fair.mistake("A score that equals the threshold is hidden too.", replace=(">=", ">"))
+fair.mistake(
+    "Divide a person's losses by their wanted notifications, not by all of their notifications.",
+    replace=('log[log["wanted"]]', 'log.assign(score=log["score"].where(log["wanted"]))'),
+)
+fair.mistake(
+    "Only a wanted notification can be lost. You count them all.", replace=('log[log["wanted"]]', "log")
+)
+fair.mistake(
+    "You try only the scores in the log. The lowest threshold need not be one of them.",
+    replace=("range(102)", '[*sorted(log["score"]), 101]'),
+)
 
 
-@fair.mistake("That keeps the limit for everyone's notifications together. It must hold for each person.")
+@fair.alternative
 def _(log, limit):
-    wanted = log["score"][log["wanted"]].to_numpy()
-    return lowest(lambda t: (wanted >= t).sum() <= limit * len(wanted))
-
-
-@fair.mistake("A score that equals the threshold is hidden too.")
-def _(log, limit):
-    own = [rows["score"].to_numpy() for _, rows in log[log["wanted"]].groupby("user")]
-    return lowest(lambda t: all((scores > t).mean() <= limit for scores in own))
-
-
-@fair.mistake("Divide a person's losses by their wanted notifications, not by all of their notifications.")
-def _(log, limit):
-    own = [(rows["score"].to_numpy(), rows["wanted"].to_numpy()) for _, rows in log.groupby("user")]
-    return lowest(lambda t: all(((scores >= t) & wanted).mean() <= limit for scores, wanted in own))
+    rows = [row for row in log.itertuples() if row.wanted]
+    wanted = Counter(row.user for row in rows)
+    for threshold in range(102):
+        lost = Counter(row.user for row in rows if row.score >= threshold)
+        if all(lost[user] <= limit * wanted[user] for user in lost):
+            return threshold
 
 
 @fair.alternative
