@@ -6,6 +6,7 @@ A few long games are cut into pieces, which are replayed side by side.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,12 +15,12 @@ from ..arrays import spans
 from .games import Games
 from .model import Array, Model, SoftmaxModel, checked_probabilities, first_memories, players
 
-WIDTH = 16384  # options x candidates x games replayed together
+WIDTH = 32768  # options x candidates x games replayed together
 BLOCK_BYTES = 400_000
 BLOCK_TRIALS = 64
 CELLS = 4_000_000  # options x trials x games unpacked together
 HOPELESS = 80  # Beyond this, 1 + exp(x) is exp(x), which would soon overflow.
-NARROW, PIECE = 600, 16  # Below this width, games are cut into pieces of this many trials.
+NARROW, PIECE = 500, 8  # Below this width, games are cut into pieces of this many trials.
 
 
 class Block(NamedTuple):
@@ -33,6 +34,7 @@ class Block(NamedTuple):
     shape: tuple[int, int, int]
 
 
+@lru_cache(maxsize=256)
 def learning_parameters(model: type[Model], options: int) -> list[int]:
     """The places of the parameters that memory depends on: those it cannot be updated without."""
     needed = []
@@ -57,66 +59,69 @@ def replay(
     With `cut`, the blocks' last axis may hold the first piece of every game, then the second, and so on.
     """
     options, dtype, candidates = games.options, theta.dtype, theta.shape[1]
-    learning = learning_parameters(model, options)
+    learning = learning_parameters(model, options)  # type: ignore[arg-type]
     # Candidates that differ only in how they choose share one memory.
     seen: dict[bytes, int] = {}
-    same = [seen.setdefault(values.tobytes(), i) for i, values in enumerate(theta[learning].swapaxes(0, 1))]
-    distinct, shared = np.unique(same, return_inverse=True)
-    first, last = games.edges[which], games.edges[which + 1] - 1
-    length, across = (last - first).max() + 1, options * len(distinct) * len(which)
+    shared = [seen.setdefault(values.tobytes(), len(seen)) for values in theta[learning].swapaxes(0, 1)]
+    distinct = np.empty(len(seen), int)
+    distinct[shared] = np.arange(candidates)
+    first, stop = games.edges[which], games.edges[which + 1]
+    length, across = int((stop - first).max()), options * len(distinct) * len(which)
     cut = cut and across < NARROW and 6 * PIECE < length < CELLS / across
     pieces, length = (-(-length // PIECE), PIECE) if cut else (1, length)
     place = (first + length * np.arange(pieces)[:, None]).ravel() + np.arange(length)[:, None]
-    last, tiled, width = np.tile(last, pieces), np.tile(theta, pieces), pieces * len(which)
-    inside = place <= last
-    place = np.minimum(place, last)
-    scored = inside & games.scored[place]
+    tiled, width = np.tile(theta, pieces), pieces * len(which)
+    # A short game runs on into the trials that follow it, which are not scored.
+    choice, reward, scored = (a.take(place, mode="clip") for a in (games.choice, games.reward, games.scored))
+    scored &= place < np.tile(stop, pieces)
 
     shape = (options, len(distinct), width)
     names = list(model.parameters)
     # NumPy is quickest on small arrays when their shapes are equal.
     learner = players(
-        model, options, {names[i]: np.broadcast_to(tiled[i, distinct], shape).copy() for i in learning}, 2
+        model, options, {names[i]: tiled[i, distinct][None].repeat(options, 0) for i in learning}, 2
     )
     chooser = players(model, options, dict(zip(names, tiled, strict=True)), 3)
     memories = first_memories(learner, shape[1:], dtype)
-    chosen = (games.choice[place][:, None, None] == learner.option).astype(dtype)
-    reward = games.reward[place].astype(dtype)[:, None, None]
-    if cut and memories and not (memories := _leap(learner, memories, chosen, reward, len(which))):
+    chosen = (choice[:, None, None] == learner.option.astype(choice.dtype)).astype(dtype)
+    reward = reward.astype(dtype)[:, None, None]
+    size = min(max(BLOCK_BYTES // (options * candidates * width * dtype.itemsize), 1), BLOCK_TRIALS)
+    history = [np.empty((length if cut else size, *shape), dtype) for _ in memories]
+    if cut and memories and not _leap(learner, memories, chosen, reward, len(which), history):
         yield from replay(model, games, which, theta)
         return
 
-    size = int(np.clip(BLOCK_BYTES // (options * candidates * width * dtype.itemsize), 1, BLOCK_TRIALS))
-    history = [np.empty((size, *shape), dtype) for _ in memories]
-    for start in range(0, len(place), size):
+    for start in range(0, length, size):
         now = slice(start, start + size)
         n = len(place[now])
-        if memories:
-            picks, rewards = np.empty((2, n, *shape), dtype)
-            picks[:], rewards[:] = chosen[now], reward[now]
-            memories = _learn(learner, memories, picks, rewards, history)
-        past = [h[:n].take(shared, axis=2) if 1 < len(distinct) < candidates else h[:n] for h in history]
-        past = [h.swapaxes(0, 1) for h in past]
+        past = [h[now] if cut else h[:n] for h in history]
+        if memories and not cut:
+            memories = _learn(learner, memories, _filled(chosen[now], reward[now], past[0]), past)
+        past = [(h.take(shared, axis=2) if 1 < len(seen) < candidates else h).swapaxes(0, 1) for h in past]
         yield Block(
             chooser, past, chosen[now].swapaxes(0, 1), scored[now, None], place[now], (n, candidates, width)
         )
 
 
-def _leap(learner: Model, first: list[Array], chosen: Array, reward: Array, games: int) -> list[Array]:
-    """What is remembered at the start of each piece, or nothing if that takes a replay from the beginning.
+def _filled(chosen: Array, reward: Array, like: Array) -> Array:
+    """The choices and the rewards, each filled out to the shape of the memories."""
+    both = np.empty((2, *like.shape), like.dtype)
+    both[0], both[1] = chosen, reward
+    return both
+
+
+def _leap(
+    learner: Model, first: list[Array], chosen: Array, reward: Array, games: int, history: list[Array]
+) -> bool:
+    """Fill `history` for all the pieces at once. Returns False if that takes a replay from the beginning.
 
     Most rules are linear in each memory, so a piece's ends from 0 and from 1 give its end from anywhere.
     A guess is kept only if every piece, played from its start, does end where the next begins.
     """
-    picks, rewards = np.empty((2, PIECE, *first[0].shape), chosen.dtype)
-    picks[:], rewards[:] = chosen, reward
+    trials = _filled(chosen, reward, history[0])
 
     def ends(starts: Array) -> Array:
-        memories = list(starts.copy())
-        for c, r in zip(picks, rewards, strict=True):
-            memories = learner.update(*memories, c, r)
-            memories = [memories] if len(first) == 1 else memories
-        return np.array([np.broadcast_to(memory, c.shape) for memory in memories], starts.dtype)
+        return np.array(_learn(learner, list(starts.copy()), trials, history), starts.dtype)
 
     starts = np.array(first)
     shift = ends(np.zeros_like(starts))
@@ -126,20 +131,21 @@ def _leap(learner: Model, first: list[Array], chosen: Array, reward: Array, game
         slope[..., lag:] *= slope[..., :-lag].copy()
     starts[..., games:] = (slope * starts + shift)[..., :-games]
     error = np.abs(ends(starts)[..., :-games] - starts[..., games:])
-    rounding = 100 * np.finfo(starts.dtype).eps * np.abs(starts).max(axis=(1, 3), keepdims=True)
-    return list(starts) if (error <= rounding).all() else []
+    return bool(
+        (error <= 100 * np.finfo(starts.dtype).eps * np.abs(starts).max(axis=(1, 3), keepdims=True)).all()
+    )
 
 
-def _learn(learner: Model, memories: Any, chosen: Array, reward: Array, history: list[Array]) -> Any:
+def _learn(learner: Model, memories: Any, trials: Array, history: list[Array]) -> Any:
     """The trial loop. Writes what was remembered before each trial into `history`."""
     update = learner.update
     if len(history) == 1:
         past, memory = history[0], memories[0]
-        for t, (c, r) in enumerate(zip(chosen, reward, strict=True)):
+        for t, (c, r) in enumerate(zip(*trials, strict=True)):
             past[t] = memory
             memory = update(memory, c, r)
         return [memory]
-    for t, (c, r) in enumerate(zip(chosen, reward, strict=True)):
+    for t, (c, r) in enumerate(zip(*trials, strict=True)):
         for past, memory in zip(history, memories):  # noqa: B905
             past[t] = memory
         memories = update(*memories, c, r)
@@ -171,7 +177,8 @@ def log_probability(block: Block, summed: bool = True) -> Array:
     if not summed:
         return power * np.log(factor) - gap
     if not scored.all():
-        gap, factor = np.where(scored, gap, 0), np.where(scored, factor, 1)
+        gap = np.where(scored, gap, 0)
+        np.copyto(factor, 1, where=~scored)
     product = factor.prod(axis=0)
     logs = np.log(product)
     if not (safe := np.abs(logs) < 0.9 * np.log(np.finfo(logs.dtype).max)).all():

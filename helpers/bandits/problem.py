@@ -38,7 +38,7 @@ class Problem:
         self.free = np.flatnonzero(self.box[:, 0] < self.box[:, 1])
         self.names = [list(model.parameters)[i] for i in self.free]
         self.low, self.high = self.box[self.free].T
-        learns = np.isin(self.free, learning_parameters(model, games.options))
+        learns = np.isin(self.free, learning_parameters(model, games.options))  # type: ignore[arg-type]
         share = ~learns & (self.low >= 0) & (self.high <= 1)
         # Where the map turns from linear to logarithmic. A tiny rate adds up over trials; a tiny weight
         # does not; and a share, such as a lapse rate, lies on no ridge.

@@ -14,7 +14,7 @@ from ..errors import DataError
 from ..names import Aliases
 from ..tables import Column, Source, if_given, read_columns, read_table
 from .options import ask_if_missed, ask_if_offered, choices
-from .ordering import Codes, ordered, trial_numbers
+from .ordering import Codes, changes, ordered, trial_numbers
 
 COLUMNS = ("participant", "trial", "choice", "reward", "game", "cue")
 # These change what is learnt, so a column's name alone raises a question, and does not settle it.
@@ -109,11 +109,28 @@ def checked(trials: pd.DataFrame) -> pd.DataFrame:
     """Tidy trials, checked and in order. Learning starts afresh in each `game`, and apart for each `cue`."""
     if not isinstance(trials, pd.DataFrame):
         raise DataError("`trials` must be a DataFrame. Read a file with `read_trials` first.")
+    if _is_tidy(trials):
+        return trials.reset_index(drop=True)
     optional = {"participant": "participant", "trial": "trial", "reset": "game"}
     if "cue" in trials:  # By its exact name, since a column that was declined as the cue keeps a like one.
         optional["cue"] = "cue"
     table = read_table(trials, {"choice": "choice", "reward": "reward"}, optional)
     return _tidy(table, None, None, None, bold=False)
+
+
+def _is_tidy(trials: pd.DataFrame) -> bool:
+    """Whether the people are numbered, and all is as `read_trials` leaves it."""
+    names, options = list(trials.columns), len(trials.attrs.get("options", ()))
+    if names[:5] != list(COLUMNS[:5]) or "cue" in names or not trials.columns.is_unique or options < 2:
+        return False
+    person, trial, choice, reward, game = columns = [trials[name].to_numpy() for name in COLUMNS[:5]]
+    if not len(trials) or "".join(column.dtype.kind for column in columns) not in ("iiifi", "iiffi"):
+        return False
+    answered = (choice >= 0) & (choice < options) & (choice == choice.round()) & (reward >= 0) & (reward <= 1)
+    new, step = changes(person), np.diff(game, prepend=0)
+    follows = (np.diff(trial, prepend=0) > 0) & ((step == 0) | (step == 1))
+    sound = (answered | (np.isnan(choice) & np.isnan(reward))) & np.where(new, game == 1, follows)
+    return bool(sound.all()) and len(np.unique(person[new])) == new.sum()
 
 
 def _tidy(table: Table, options: Any, missing: Any, reward_range: Any, bold: bool) -> pd.DataFrame:

@@ -131,3 +131,20 @@ def test_reading_twice_changes_nothing():
 def test_bad_trials_get_their_cause(change, options, message):
     with pytest.raises(DataError, match=message):
         bandits.read_trials(RAW.assign(**change), **options)
+
+
+@pytest.mark.parametrize("column", ["participant", "trial", "choice", "reward", "game"])
+@pytest.mark.parametrize("value", [-1, 0, 1, 2, 3, 0.5, np.nan])
+def test_a_tidy_table_with_one_cell_changed_is_read_like_any_other(column, value):
+    raw = pd.DataFrame({"participant": [1, 1, 1, 0, 0, 0], "choice": [0, 1, 1, 0, 1, 0], "reward": 1})
+    tidy = bandits.read_trials(raw.assign(block=[1, 1, 2, 1, 2, 2]), reset="block")
+
+    def outcome(trials):
+        try:
+            return bandits.trials.checked(trials).to_csv(float_format="%g")
+        except DataError as error:
+            return str(error)
+
+    for row in tidy.index:
+        changed = tidy.assign(**{column: np.where(tidy.index == row, value, tidy[column])})
+        assert outcome(changed) == outcome(changed.iloc[:, ::-1])
