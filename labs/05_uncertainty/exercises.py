@@ -13,56 +13,56 @@ WRITTEN_POINTS = 2
 missing = Exercise("misses", points=2)
 
 
+def intervals(rng, people):
+    lows = rng.integers(1, 6, size=people).astype(float)
+    highs = lows + rng.integers(1, 5, size=people)
+    return {"lows": lows, "highs": highs, "truths": rng.integers(9, size=people) + 0.5}
+
+
 @missing.cases("ordinary")
 def _(rng):
-    n = rng.integers(3, 9)
-    lows = rng.integers(1, 6, size=n).astype(float)
-    return {"lows": lows, "highs": lows + rng.integers(1, 5, size=n), "truths": rng.integers(9, size=n) + 0.5}
+    return intervals(rng, rng.integers(3, 9))
 
 
 @missing.cases("edge")
 def _(rng):
-    n = rng.integers(1, 5)
-    lows = rng.integers(1, 6, size=n).astype(float)
-    highs = lows + rng.integers(4, size=n)
-    return {"lows": lows, "highs": highs, "truths": rng.choice([lows, highs]) + rng.choice([0, 0, 1], n)}
+    case = intervals(rng, 2)
+    yield "an interval's lower end is its truth", case | {"truths": case["lows"]}
+    yield "an interval's upper end is its truth", case | {"truths": case["highs"]}
+    yield "an interval has no width", case | {"highs": case["lows"]}
+    yield "every interval misses on one side", case | {"truths": case["highs"] + 1}
+    yield "there is only one person", intervals(rng, 1)
 
 
-def report(too_low, too_high, widths):
-    return {"too_low": np.mean(too_low), "too_high": np.mean(too_high), "width": np.mean(widths)}
-
-
-@missing.mistake("Your two sides are swapped. It is the interval that is too low, not the truth.")
-def _(lows, highs, truths):
-    return report(truths < lows, truths > highs, highs - lows)
-
-
-@missing.mistake("Does an interval miss when it ends exactly on the truth?")
-def _(lows, highs, truths):
-    return report(highs <= truths, lows >= truths, highs - lows)
-
-
-@missing.mistake("You have counted the misses. Amara wants them as shares of all the intervals.")
-def _(lows, highs, truths):
-    return report(sum(highs < truths), sum(lows > truths), highs - lows)
+missing.mistake(
+    "Your two sides are swapped. It is the interval that is too low, not the truth.",
+    replace=[("highs < truths", "truths < lows"), ("lows > truths", "truths > highs")],
+)
+missing.mistake(
+    "Does an interval miss when it ends exactly on the truth?", replace=[(" < ", " <= "), (" > ", " >= ")]
+)
+missing.mistake(
+    "You have counted the misses. Amara wants them as shares of all the intervals.",
+    replace=[("mean(highs <", "sum(highs <"), ("mean(lows >", "sum(lows >")],
+)
+missing.mistake(
+    "You count intervals that hold their truth. Which end shows that a whole interval is too low?",
+    replace=[("highs < truths", "lows < truths"), ("lows > truths", "highs > truths")],
+)
+missing.mistake("A width runs from end to end, not from the middle.", replace=("- lows)", "- lows) / 2"))
 
 
 @missing.alternative
 def _(lows, highs, truths):
-    side = np.sign(np.clip(truths, lows, highs) - truths).tolist()
-    n = len(side)
-    return {
-        "width": (sum(highs) - sum(lows)) / n,
-        "too_low": side.count(-1) / n,
-        "too_high": side.count(1) / n,
-    }
+    side, n = np.sign(np.clip(truths, lows, highs) - truths).tolist(), len(truths)
+    width = (sum(highs) - sum(lows)) / n
+    return {"width": width, "too_low": side.count(-1) / n, "too_high": side.count(1) / n}
 
 
 above = Exercise("chance_above", points=3)
 
 
-def posterior_case(rng):
-    n = rng.integers(3, 7)
+def posterior(rng, n):
     values = np.arange(1, n + 1) / 10
     return {
         "values": values,
@@ -74,192 +74,202 @@ def posterior_case(rng):
 
 @above.cases("ordinary", weight=2)
 def _(rng):
-    return posterior_case(rng)
+    return posterior(rng, rng.integers(3, 7))
 
 
 @above.cases("edge")
 def _(rng):
-    case = posterior_case(rng)
-    case["ll"] -= rng.choice([0, 2000])
-    first, second = rng.permutation(len(case["ll"]))[:2]
-    case["ll"][first] = -np.inf
-    case["prior"][second] *= len(case["ll"]) == 3
-    return case | {"threshold": float(rng.choice(case["values"]))}
+    case = posterior(rng, 3)
+    yield "the threshold is one of the values", case | {"threshold": 0.2}
+    yield "no value is above the threshold", case | {"threshold": 0.5}
+    yield "every value is above the threshold", case | {"threshold": 0.05}
+    yield "a weight is 0", case | {"prior": case["prior"] * [0, 1, 1]}
+    yield "an LL is -inf", case | {"ll": case["ll"] - [0, np.inf, 0]}
+    yield "the LLs are near -2,000", case | {"ll": case["ll"] - 2000}
+    yield "one LL is far below the others", case | {"ll": case["ll"] - [0, 2000, 0]}
 
 
-def above_in_logs(values, ll, prior, threshold):
-    return special.softmax(ll + np.log(prior)) @ (values > threshold)
+above.mistake(
+    "Your answer is the same for every prior. Where should the weights come in?", replace=("prior * ", "")
+)
+above.mistake(
+    "You add the weights to the LLs, but only one of the two is a logarithm.",
+    replace=("prior * np.exp(ll", "np.exp(prior + ll"),
+)
+above.mistake("Should a value that equals the threshold count?", replace=(" > ", " >= "))
+above.mistake(
+    "With a long record, all your likelihoods round to 0. Shift the LLs before you use np.exp.",
+    replace=(" - ll.max()", ""),
+)
+above.mistake(
+    "You weight the LLs themselves. The posterior is built from likelihoods.",
+    replace=("np.exp(ll - ll.max())", "ll"),
+)
+above.mistake("Do your probabilities add up to 1 over the whole grid?", replace=(" / weights.sum()", ""))
+above.mistake(
+    "Shifting by the lowest LL fails when that one is far below the rest.", replace=("ll.max()", "ll.min()")
+)
 
 
-above.alternative(above_in_logs)
-
-
-@above.mistake("Your answer is the same for every prior. Where should the weights come in?")
+@above.alternative
 def _(values, ll, prior, threshold):
-    return above_in_logs(values, ll, 1, threshold)
-
-
-@above.mistake("You add the weights to the LLs, but only one of the two is a logarithm.")
-def _(values, ll, prior, threshold):
-    return above_in_logs(values, ll + prior, 1, threshold)
-
-
-@above.mistake("Should a value that equals the threshold count?")
-def _(values, ll, prior, threshold):
-    return above_in_logs(values, ll, prior, threshold - 1e-9)
-
-
-@above.mistake("With a long record, all your likelihoods round to 0. Shift the LLs before you use np.exp.")
-def _(values, ll, prior, threshold):
-    weights = prior * np.exp(ll)
-    return weights[values > threshold].sum() / weights.sum()
+    chances = special.softmax(ll + np.log(prior))
+    return sum(chance for value, chance in zip(values, chances, strict=True) if value > threshold)
 
 
 profile = Exercise("gap_profile", points=3)
 
 
+def surface(rng, n):
+    return -1.0 - rng.choice(40, (n, n), replace=False)
+
+
 @profile.cases("ordinary", weight=2)
 def _(rng):
-    n = rng.integers(2, 6)
-    return {"surface": -rng.integers(1, 40, size=(n, n)).astype(float)}
+    return {"surface": surface(rng, rng.integers(2, 6))}
 
 
 @profile.cases("edge")
 def _(rng):
-    n = rng.integers(1, 4)
-    surface = -rng.integers(1, 40, size=(n, n)).astype(float)
-    return {"surface": np.where(rng.random((n, n)) < 0.3, -np.inf, surface)}
+    yield "the surface has one cell", {"surface": surface(rng, 1)}
+    yield "one LL is -inf", {"surface": surface(rng, 2) - [[np.inf, 0], [0, 0]]}
+    yield "every LL of a gap is -inf", {"surface": surface(rng, 2) - [[0, np.inf], [0, 0]]}
+    yield "the LLs are in the thousands", {"surface": surface(rng, 2) - 2000}
 
 
-def by_gap(surface, summary=max):
+profile.mistake(
+    "A profile does not average the pairs that share a gap. Which of them speaks for that gap?",
+    replace=(".max()", ".mean()"),
+)
+profile.mistake(
+    "You have grouped the cells by the sum of the two rates. Which cells share a difference?",
+    replace=("surface.diagonal", "surface[:, ::-1].diagonal"),
+)
+profile.mistake("You keep each gap's worst pair. Is a better LL higher or lower?", replace=(".max", ".min"))
+profile.mistake("A profile does not add up the pairs that share a gap.", replace=(".max", ".sum"))
+profile.mistake("You subtract the peak from the LLs.", replace=(".max()", ".max() - surface.max()"))
+
+
+@profile.alternative
+def _(surface):
     cells = {}
     for (row, column), ll in np.ndenumerate(surface):
         cells.setdefault(row - column, []).append(ll)
-    return [summary(cells[gap]) for gap in sorted(cells)]
-
-
-profile.alternative(by_gap)
-
-
-@profile.mistake("Your profile runs backwards. Which corner of the surface has the most negative gap?")
-def _(surface):
-    return by_gap(surface.T)
-
-
-@profile.mistake("A profile does not average the pairs that share a gap. Which of them speaks for that gap?")
-def _(surface):
-    return by_gap(surface, np.mean)
-
-
-@profile.mistake("You have grouped the cells by the sum of the two rates. Which cells share a difference?")
-def _(surface):
-    return by_gap(surface[:, ::-1])
-
-
-@profile.mistake("You are one gap short. Remember that a range stops before its end.")
-def _(surface):
-    return by_gap(surface)[:-1]
+    return [max(cells[gap]) for gap in sorted(cells)]
 
 
 bootstrap = Exercise("bootstrap_gap", points=3, random=True)
 
 
-def pair_case(rng, first, second, nights):
-    return {
-        "first": round(first, 2),
-        "second": round(second, 2),
-        "nights": int(nights),
-        "copies": int(rng.integers(15, 25) * 10),
-        "rng": rng,
-    }
+def pair(rng, first, second, nights):
+    """Few copies and few nights, so that a loop over both is quick."""
+    return {"first": first, "second": second, "nights": nights, "copies": rng.integers(8, 16), "rng": rng}
 
 
 @bootstrap.cases("ordinary", weight=2)
 def _(rng):
-    return pair_case(
-        rng, *rng.permutation([rng.uniform(0.35, 0.6), rng.uniform(0.1, 0.25)]), rng.integers(30, 90)
-    )
+    high, low = rng.choice([0.25, 0.3]), rng.choice([0.05, 0.1])
+    yield "", pair(rng, high, low, 21)
+    yield "", pair(rng, low, high, 16)
 
 
 @bootstrap.cases("edge")
 def _(rng):
-    return pair_case(rng, rng.uniform(0.7, 1), rng.choice([0, 0.1, 0.4]), rng.integers(2, 7))
+    yield "there are only two nights", pair(rng, 1.0, 0.0, 2)
+    yield "both estimates are 1", pair(rng, 1.0, 1.0, 3)
 
 
 @bootstrap.probe
 def _(answer, first, second, nights, copies, rng):
-    """counts your differences, and takes their mean and standard deviation."""
-    gaps = np.asarray(answer(first, second, nights, copies, rng), dtype=float)
-    return {"copies": gaps.size, "mean": gaps.mean(), "standard deviation": gaps.std()}
+    """counts your differences, takes their mean and standard deviation, and repeats them from one seed."""
+    seed = rng.integers(2**32)
+    gaps, again = (answer(first, second, nights, copies, np.random.default_rng(seed)) for _ in range(2))
+    if gaps is None:
+        return None
+    gaps = np.asarray(gaps, dtype=float)
+    return {
+        "copies": gaps.size,
+        "mean": gaps.mean().round(9),
+        "standard deviation": gaps.std().round(9),
+        "drawn from rng alone": np.array_equal(gaps, again, equal_nan=True),
+    }
 
 
-def refits(epsilon, nights, copies, rng, cap=1):
-    return np.minimum(cap, 2 * rng.binomial(nights - 1, epsilon / 2, copies) / (nights - 1))
-
-
-@bootstrap.mistake("A copy's estimate can come out above 1. What would the fit say then?")
-def _(first, second, *rest):
-    return refits(first, *rest, cap=2) - refits(second, *rest, cap=2)
-
-
-@bootstrap.mistake("A random choice does not always break the rule. How probable is a break?")
-def _(first, second, *rest):
-    return refits(2 * first, *rest) - refits(2 * second, *rest)
-
-
-@bootstrap.mistake("Your differences have the wrong sign. Who is subtracted from whom?")
-def _(first, second, *rest):
-    return refits(second, *rest) - refits(first, *rest)
-
-
-@bootstrap.mistake("All your copies are the same. Each needs a draw of its own.")
-def _(first, second, nights, copies, rng):
-    return np.repeat(refits(first, nights, 1, rng) - refits(second, nights, 1, rng), copies)
+bootstrap.mistake(
+    "A copy's estimate can come out above 1. What would the fit say then?",
+    replace=("minimum(1,", "minimum(2,"),
+)
+bootstrap.mistake(
+    "A random choice does not always break the rule. How probable is a break?",
+    replace=("epsilon / 2", "epsilon"),
+)
+bootstrap.mistake(
+    "Your differences have the wrong sign. Who is subtracted from whom?",
+    replace=("refit(first) - refit(second)", "refit(second) - refit(first)"),
+)
+bootstrap.mistake(
+    "All your copies are the same. Each needs a draw of its own.",
+    replace=("/ 2, copies)", "/ 2, 1).repeat(copies)"),
+)
+bootstrap.mistake(
+    "Can the first night break the rule?", replace=[("(nights - 1,", "(nights,"), ("(nights - 1)", "nights")]
+)
+bootstrap.mistake(
+    "The share of nights with a break is not yet an estimate.", replace=("2 * breaks", "breaks")
+)
 
 
 @bootstrap.alternative
-def _(first, second, nights, copies, rng):
-    broke = rng.random((copies, 2, nights - 1), dtype=np.float32) < [[first / 2], [second / 2]]
-    return (2 * broke.mean(axis=2)).clip(0, 1) @ [1, -1]
+def night_by_night(first, second, nights, copies, rng):
+    def refit(epsilon):
+        breaks = sum(rng.random() < epsilon / 2 for _ in range(1, nights))
+        return min(1, breaks / (nights - 1) * 2)
+
+    return [refit(first) - refit(second) for _ in range(copies)]
 
 
 shrinking = Exercise("shrink", points=3)
 
 
+def group(rng, people):
+    """The estimates vary by more than the noise."""
+    return {"estimates": 3.0 * rng.permutation(7)[:people] + 1, "errors": rng.integers(1, 5, size=people) / 2}
+
+
 @shrinking.cases("ordinary", weight=2)
 def _(rng):
-    n = rng.integers(3, 7)
-    return {"estimates": 3.0 * rng.permutation(7)[:n] + 1, "errors": rng.integers(1, 6, size=n) / 2}
+    return group(rng, rng.integers(3, 7))
 
 
 @shrinking.cases("edge")
 def _(rng):
-    n = rng.integers(2, 5)
-    return {"estimates": rng.integers(4, 7, size=n).astype(float), "errors": rng.integers(3, 9, size=n) / 2}
+    close = rng.integers(3, 8) + rng.permutation([-1.0, 0, 1])
+    yield "the noise is more than the spread", {"estimates": close, "errors": np.array([2.0, 3, 4])}
+    yield "the noise is exactly the spread", {"estimates": close, "errors": np.ones(3)}
+    yield "all the estimates are equal", group(rng, 3) | {"estimates": np.full(3, close[0])}
+    yield "there are only two people", group(rng, 2)
 
 
-def pooled(estimates, errors, between):
-    return (between * estimates + errors**2 * estimates.mean()) / (between + errors**2)
-
-
-@shrinking.mistake("NumPy's variance divides by the number of people, unless you tell it otherwise.")
-def _(estimates, errors):
-    return pooled(estimates, errors, max(0, estimates.var() - np.mean(errors**2)))
-
-
-@shrinking.mistake("When the noise explains all the spread, your variance between people goes below zero.")
-def _(estimates, errors):
-    return pooled(estimates, errors, estimates.var(ddof=1) - np.mean(errors**2))
-
-
-@shrinking.mistake("You treat all the spread of the estimates as real. Some of it is noise.")
-def _(estimates, errors):
-    return pooled(estimates, errors, estimates.var(ddof=1))
-
-
-@shrinking.mistake("The mean of the squared errors is not the square of their mean.")
-def _(estimates, errors):
-    return pooled(estimates, errors, max(0, estimates.var(ddof=1) - errors.mean() ** 2))
+shrinking.mistake(
+    "NumPy's variance divides by the number of people, unless you tell it otherwise.", replace=("ddof=1", "")
+)
+shrinking.mistake(
+    "When the noise explains all the spread, your variance between people goes below zero.",
+    replace=("max(0, ", "("),
+)
+shrinking.mistake(
+    "You treat all the spread of the estimates as real. Some of it is noise.", replace=(" - noise.mean()", "")
+)
+shrinking.mistake(
+    "The mean of the squared errors is not the square of their mean.",
+    replace=("noise.mean()", "errors.mean() ** 2"),
+)
+shrinking.mistake("A standard error is not yet a variance.", replace=("errors**2", "errors"))
+shrinking.mistake(
+    "Your noisiest people move least. Is the share what they keep, or what they lose?",
+    replace=("kept * (", "(1 - kept) * ("),
+)
+shrinking.mistake("Those are distances from the mean, not estimates.", replace=("mean + kept", "kept"))
 
 
 @shrinking.alternative
@@ -275,61 +285,63 @@ def _(estimates, errors):
 coverage = Exercise("exact_coverage", points=4)
 
 
-def shortfalls(epsilon, n, cap=0.5):
-    """For each number of breaks, how far the truth's LL is below the peak."""
-    b = np.arange(n + 1)
-    return stats.binom.logpmf(b, n, np.minimum(cap, b / n)) - stats.binom.logpmf(b, n, epsilon / 2)
-
-
-def coverage_case(rng, epsilons, fewest, most):
+def viewer(rng, epsilons, lengths):
     """Redraw until no outcome is near the cut-off, so that a peak found on a grid does as well."""
     while True:
-        epsilon, nights = float(rng.choice(epsilons)), int(rng.integers(fewest, most))
-        drop = float(rng.choice([0.5, 1, 1.35, 1.92]))
-        if np.abs(shortfalls(epsilon, nights - 1) - drop).min() > 0.03:
+        epsilon, nights, drop = rng.choice(epsilons), rng.choice(lengths), rng.choice([0.5, 1, 1.35, 1.92])
+        b, n = np.arange(nights), nights - 1
+        peak, truth = (stats.binom.logpmf(b, n, chance) for chance in (np.minimum(0.5, b / n), epsilon / 2))
+        if np.abs(peak - truth - drop).min() > 0.05:
             return {"epsilon": epsilon, "nights": nights, "drop": drop}
 
 
 @coverage.cases("ordinary", weight=3)
 def _(rng):
-    return coverage_case(rng, np.arange(10, 50, 5) / 100, 20, 60)
+    """No interval that peaks on a bound holds these truths."""
+    return viewer(rng, [0.35, 0.4, 0.45, 0.5], range(15, 25))
 
 
-@coverage.cases("edge", count=8)
+@coverage.cases("edge")
 def _(rng):
-    return coverage_case(rng, [0, 0.02, 0.8, 0.9, 1], 2, 15)
+    yield "epsilon is 0", viewer(rng, [0.0], range(3, 10))
+    yield "epsilon is 1", viewer(rng, [1.0], range(4, 10))
+    yield "a record with no breaks is likely", viewer(rng, [0.02, 0.05, 0.1], range(3, 10))
+    yield "most nights may break the rule", viewer(rng, [0.9], [4, 5])
+    yield "there are only two nights", viewer(rng, [0.2, 0.4, 0.6], [2])
 
 
-def covered(epsilon, n, drop, cap=0.5):
-    return stats.binom.pmf(np.arange(n + 1), n, epsilon / 2) @ (shortfalls(epsilon, n, cap) <= drop)
-
-
-@coverage.mistake("Can the first night break the rule?")
-def _(epsilon, nights, drop):
-    return covered(epsilon, nights, drop)
-
-
-@coverage.mistake("With many breaks, your peak lies beyond an epsilon of 1. Keep it within the bounds.")
-def _(epsilon, nights, drop):
-    return covered(epsilon, nights - 1, drop, cap=1)
-
-
-@coverage.mistake("You count every number of breaks alike. Are they equally probable?")
-def _(epsilon, nights, drop):
-    return np.mean(shortfalls(epsilon, nights - 1) <= drop)
-
-
-@coverage.mistake("You lose the viewers with no breaks. In NumPy, 0 * np.log(0) is nan, not 0.")
-def _(epsilon, nights, drop):
-    holds = shortfalls(epsilon, nights - 1)[1:] <= drop
-    return stats.binom.pmf(np.arange(1, nights), nights - 1, epsilon / 2) @ holds
+coverage.mistake("Can the first night break the rule?", replace=("nights - 1", "nights"))
+coverage.mistake(
+    "With many breaks, your peak lies beyond an epsilon of 1. Keep it within the bounds.",
+    replace=("minimum(1,", "minimum(2,"),
+)
+coverage.mistake(
+    "You count every number of breaks alike. Are they equally probable?",
+    replace=("stats.binom.pmf(b, n, epsilon / 2)[holds].sum()", "holds.mean()"),
+)
+coverage.mistake(
+    "You lose the viewers with no breaks. In NumPy, 0 * np.log(0) is nan, not 0.",
+    replace=("special.xlogy(b, e / 2)", "b * np.log(e / 2)"),
+)
+coverage.mistake(
+    "Your weights take a break to be too probable. A random choice keeps the rule half the time.",
+    replace=("epsilon / 2", "epsilon"),
+)
+coverage.mistake("Your peak is at the share of breaks. Is that the estimate?", replace=("2 * b / n", "b / n"))
+coverage.mistake("You leave out the largest number of breaks.", replace=("(n + 1)", "(n)"))
+coverage.equivalent(
+    "No case falls on the cut-off.",
+    "ll(np.minimum(1, 2 * b / n)) - ll(epsilon) <= drop -> ll(np.minimum(1, 2 * b / n)) - ll(epsilon) < drop",
+)
+coverage.equivalent("The LL changes by a constant.", "e / 2 -> e * 2", "e / 2 -> e / 3", "e / 2 -> e / 1")
+coverage.equivalent("More breaks than tries have a probability of 0.", "n + 1 -> n + 2")
 
 
 @coverage.alternative
 def _(epsilon, nights, drop):
-    n, slips, total = nights - 1, np.linspace(0, 0.5, 1001), 0
+    n, slips, total = nights - 1, np.linspace(0, 0.5, 101), 0
     for b in range(n + 1):
         likelihood = (epsilon / 2) ** b * (1 - epsilon / 2) ** (n - b)
-        if likelihood >= math.exp(-drop) * np.max(slips**b * (1 - slips) ** (n - b)):
+        if likelihood >= math.exp(-drop) * max(slip**b * (1 - slip) ** (n - b) for slip in slips):
             total += math.comb(n, b) * likelihood
     return total
