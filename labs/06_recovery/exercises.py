@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from workbook.labs import Exercise
 
@@ -15,51 +14,49 @@ WRITTEN_POINTS = 2
 medians = Exercise("median_errors", points=2)
 
 
-def estimates_case(rng, players):
-    true = rng.integers(4, 11, size=players).astype(float)
-    return {"true": true, "found": true + rng.choice([-3, -2, -1, 0.5, 1, 2, 9], players)}
+def fits(rng, succeeded, failed=0):
+    errors = [*rng.choice([-3, -2, -1, 0.5, 1.5, 4, 9], succeeded, replace=False), *[np.nan] * failed]
+    true = rng.integers(4, 11, size=len(errors)).astype(float)
+    return {"true": true, "found": true + rng.permutation(errors)}
 
 
 @medians.cases("ordinary")
 def _(rng):
-    return estimates_case(rng, rng.integers(3, 9))
+    return fits(rng, rng.choice([3, 5]))
 
 
 @medians.cases("edge")
 def _(rng):
-    players = rng.integers(2, 7)
-    case = estimates_case(rng, players)
-    case["found"][rng.permutation(players)[: rng.integers(1, players)]] = np.nan
-    return case
+    yield "a fit failed", fits(rng, 3, failed=1)
+    yield "only one fit succeeded", fits(rng, 1, failed=2)
+    yield "the number of fits is even", fits(rng, 4)
+    yield "there is only one player", fits(rng, 1)
 
 
-def medians_by_list(true, found):
+medians.mistake(
+    "Errors on opposite sides cancel in your miss. When should the signs be dropped?",
+    replace=("np.nanmedian(np.abs(error))", "abs(np.nanmedian(error))"),
+)
+medians.mistake(
+    "One failed fit turns your medians into nan. Set those fits aside first.",
+    replace=[("nanmedian(error", "median(error"), ("nanmedian(np", "median(np")],
+)
+medians.mistake(
+    "Those are means, which one wild estimate can drag away.",
+    replace=[("nanmedian(error", "nanmean(error"), ("nanmedian(np", "nanmean(np")],
+)
+medians.mistake(
+    "You never find a failed fit. Test with np.isnan, since nan equals nothing, and count before you drop.",
+    replace=("np.isnan(found).mean()", "0"),
+)
+medians.mistake("You count the failed fits. What share of all the fits are they?", replace=(".mean", ".sum"))
+
+
+@medians.alternative
+def _(true, found):
     errors = [f - t for t, f in zip(true, found, strict=True) if not math.isnan(f)]
-    return {
-        "bias": statistics.median(errors),
-        "miss": statistics.median(map(abs, errors)),
-        "failed": 1 - len(errors) / len(true),
-    }
-
-
-medians.alternative(medians_by_list)
-
-
-@medians.mistake("Check the sign. Estimates that run high should give a positive bias.")
-def _(true, found):
-    return medians_by_list(-true, -found)
-
-
-@medians.mistake("Errors on opposite sides cancel in your miss. When should the signs be dropped?")
-def _(true, found):
-    result = medians_by_list(true, found)
-    return result | {"miss": abs(result["bias"])}
-
-
-@medians.mistake("One failed fit turns your medians into nan. Set those fits aside first.")
-def _(true, found):
-    error = found - true
-    return {"bias": np.median(error), "miss": np.median(abs(error)), "failed": np.isnan(found).mean()}
+    bias, miss = statistics.median(errors), statistics.median(map(abs, errors))
+    return {"bias": bias, "miss": miss, "failed": 1 - len(errors) / len(true)}
 
 
 order = Exercise("right_order", points=3)
@@ -67,284 +64,316 @@ order = Exercise("right_order", points=3)
 
 @order.cases("ordinary", weight=2)
 def _(rng):
-    true = rng.permutation(12)[: rng.integers(3, 9)] + 1.0
-    while True:
-        found = np.round(abs(true + rng.normal(0, 4, len(true))), 1)
-        if len(set(found)) == len(found):
-            return {"true": true, "found": found}
+    players = rng.integers(3, 9)
+    return {"true": rng.permutation(12)[:players] + 1.0, "found": rng.permutation(20)[:players] + 1.0}
 
 
-@order.cases("edge", count=10)
+@order.cases("edge")
 def _(rng):
-    n = rng.integers(1, 7)
-    return {"true": rng.choice([2.0, 5, 8], n), "found": rng.choice([3.0, 6, 20, 20], n)}
+    def players(true, found):
+        shuffled = rng.permutation(len(true))
+        return {"true": np.array(true, float)[shuffled], "found": np.array(found, float)[shuffled]}
+
+    yield "two estimates are equal", players([1, 2, 3, 4], [rng.choice([2, 7]), 5, 20, 20])
+    yield "two truths are equal", players([2, 2, 5, 8], [3, 4, rng.choice([1, 6, 12]), 9])
+    yield "a pair has equal truths and equal estimates", players([2, 5, 5], [3, 20, 20])
+    yield "values are close, but not equal", players([0.3, 0.301, 0.302], [0.501, 0.5, 0.502])
+    yield "all the truths are equal", players([5, 5, 5], [3, 6, 9])
+    yield "there is only one player", players([5], [3])
 
 
-def order_by_pairs(true, found, tie=0.5, skip=True, pairs=None):
+order.mistake(
+    "Two equal estimates leave you to toss a coin. What should that pair score?", replace=("0.5 *", "0 *")
+)
+order.mistake(
+    "A pair with equal truths has no right order. Is it still in your count of pairs?",
+    replace=(
+        "np.mean((lead > 0) + 0.5 * (lead == 0))",
+        "np.sum((lead > 0) + 0.5 * (lead == 0)) / sum(range(len(true)))",
+    ),
+)
+order.mistake(
+    "You compare each player only with the next one. There are more pairs than that.",
+    replace=("    if not", "    higher = np.triu(np.tril(higher, 1), -1)\n    if not"),
+)
+order.mistake("Equal estimates do not put a pair in the right order.", replace=("0.5 *", "1 *"))
+order.mistake("With no pair to score, a 0 would say that every pair was wrong.", replace=("np.nan", "0"))
+order.mistake(
+    "You skip a pair whose estimates are equal. It has a right order, so it needs a score.",
+    replace=("true[:, None] > true", "(true[:, None] > true) & (found[:, None] != found)"),
+)
+order.equivalent("The mean of nothing is nan too.", "if not higher.any(): -> pass", "return np.nan -> pass")
+
+
+@order.alternative
+def _(true, found):
     scores = [
-        tie if found[i] == found[j] else float((true[i] - true[j]) * (found[i] - found[j]) > 0)
-        for i, j in (combinations(range(len(true)), 2) if pairs is None else pairs)
-        if true[i] != true[j] or not skip
+        0.5 if found[i] == found[j] else (true[i] < true[j]) == (found[i] < found[j])
+        for i, j in combinations(range(len(true)), 2)
+        if true[i] != true[j]
     ]
     return statistics.fmean(scores) if scores else math.nan
-
-
-order.alternative(order_by_pairs)
-
-
-@order.mistake("Two equal estimates leave you to toss a coin. What should that pair score?")
-def _(true, found):
-    return order_by_pairs(true, found, tie=0)
-
-
-@order.mistake("A pair with equal truths has no right order. Is it still in your count of pairs?")
-def _(true, found):
-    return order_by_pairs(true, found, skip=False)
-
-
-@order.mistake("You compare each player only with the next one. There are more pairs than that.")
-def _(true, found):
-    return order_by_pairs(true, found, pairs=[(i, i + 1) for i in range(len(true) - 1)])
 
 
 leaks = Exercise("leakage", points=3)
 
 
-def leak_case(rng):
-    players, k = rng.integers(4, 8), rng.integers(2, 4)
-    true = np.transpose([rng.permutation(9)[:players] + 1.0 for _ in range(k)])
-    return {"true": true, "found": true + rng.integers(5, size=true.shape)}
+def tables(rng, players, k):
+    columns = np.transpose([rng.permutation(9)[:players] + 1.0 for _ in range(2 * k)])
+    return {"true": columns[:, :k], "found": columns[:, k:]}
 
 
 @leaks.cases("ordinary", weight=2)
 def _(rng):
-    return leak_case(rng)
+    return tables(rng, rng.integers(4, 8), rng.integers(2, 4))
 
 
 @leaks.cases("edge")
 def _(rng):
-    case = leak_case(rng)
-    case[rng.choice(["true", "found"])][:, rng.integers(2)] = 20
-    return case
+    case = tables(rng, 4, 2)
+    yield "a truth is the same for every player", case | {"true": np.where([1, 0], 5, case["true"])}
+    yield "an estimate is the same for every player", case | {"found": np.where([0, 1], 20, case["found"])}
+    yield "there are as many players as parameters", tables(rng, 3, 3)
 
 
-def leaks_by_column(true, found):
-    return np.array([[pd.Series(t).corr(pd.Series(f)) for f in found.T] for t in true.T])
+leaks.mistake(
+    "You correlate the estimates with each other. Each entry needs one truth and one estimate.",
+    replace=("[:k, k:]", "[k:, k:]"),
+)
+leaks.mistake(
+    "You correlate the truths with each other. Each entry needs one truth and one estimate.",
+    replace=("[:k, k:]", "[:k, :k]"),
+)
+leaks.mistake(
+    "np.corrcoef pairs everything with everything. Which block of its table do you need?",
+    replace=("[:k, k:]", ""),
+)
+leaks.mistake(
+    "Your table has a row for each player. np.corrcoef expects each variable in a row.",
+    replace=("true.T, found.T)[:k, k:]", "true, found)"),
+)
+leaks.mistake(
+    "You correlate players, not parameters. np.corrcoef expects each variable in a row.",
+    replace=("true.T, found.T", "true, found"),
+)
+leaks.mistake("Those are covariances, which depend on each column's scale.", replace=("corrcoef", "cov"))
 
 
-leaks.alternative(leaks_by_column)
-
-
-@leaks.mistake("Your table is the wrong way round. Do the rows stand for truths, or for estimates?")
-def _(true, found):
-    return leaks_by_column(found, true)
-
-
-@leaks.mistake("You correlate the estimates with each other. Each entry needs one truth and one estimate.")
-def _(true, found):
-    return leaks_by_column(found, found)
-
-
-@leaks.mistake("np.corrcoef pairs everything with everything. Which block of its table do you need?")
-def _(true, found):
-    return np.corrcoef(true.T, found.T)
-
-
-@leaks.mistake("Your table has a row for each player. np.corrcoef expects each variable in a row.")
-def _(true, found):
-    return np.corrcoef(true, found)
+@leaks.alternative
+def as_a_table(true, found):
+    truths = pd.DataFrame(true).add_prefix("true ")
+    return pd.DataFrame({f"found {j}": truths.corrwith(pd.Series(one)) for j, one in enumerate(found.T)})
 
 
 needed = Exercise("nights_needed", points=3)
 
 
-def curve_case(rng, lengths, slope):
-    """The noise is too small to bring the fitted slope near 0."""
-    rmses = 0.3 * (lengths / 25) ** slope * rng.uniform(0.95, 1.05, len(lengths))
-    return {"lengths": lengths, "rmses": rmses.round(3), "target": int(rng.integers(5, 16)) / 100}
+def curve(rng, lengths, slope=-0.5):
+    """The noise cannot bring the slope near 0, and the target is met between 25 and 100 nights."""
+    rmses = 0.3 * (np.array(lengths) / 25) ** slope * rng.uniform(0.95, 1.05, len(lengths))
+    return {"lengths": np.array(lengths), "rmses": rmses.round(3), "target": rng.integers(22, 28) / 100}
 
 
 @needed.cases("ordinary", weight=2)
 def _(rng):
-    return curve_case(rng, 25 * 2 ** np.arange(rng.integers(3, 6)), rng.uniform(-0.7, -0.3))
+    return curve(rng, [25, 50, 100, 200, 400][: rng.integers(3, 6)], rng.uniform(-0.7, -0.35))
 
 
 @needed.cases("edge")
 def _(rng):
-    return curve_case(rng, rng.permutation([20, 50, 100, 300])[: rng.integers(2, 5)], rng.choice([-0.4, 0.3]))
+    yield "the error rises with the length", curve(rng, [25, 50, 100], slope=0.3)
+    for target in (0.5, 2.0):  # The logarithm of 1 is 0, so no rounding can tilt this line.
+        yield "the line is flat", curve(rng, [25, 100]) | {"rmses": np.ones(2), "target": target}
+    yield "the lengths are out of order", curve(rng, [100, 200, 25])
+    yield "a length was tried twice", curve(rng, [25, 25, 50, 100])
+    yield "there are only two lengths", curve(rng, [25, 100])
+    yield "the target needs more nights than she tried", curve(rng, [25, 50, 100]) | {"target": 0.05}
+    yield "the target needs fewer nights than she tried", curve(rng, [25, 50, 100]) | {"target": 0.5}
 
 
-def line(lengths, rmses):
-    return statistics.linear_regression(np.log(lengths).tolist(), np.log(rmses).tolist())
-
-
-def crossing(lengths, rmses, target, slope):
-    """A least-squares line passes through the mean of its points."""
-    return statistics.geometric_mean(lengths) * (target / statistics.geometric_mean(rmses)) ** (1 / slope)
+needed.mistake(
+    "What should Ines be told when the error does not fall with the number of nights?",
+    replace=("b >= 0", "False"),
+)
+needed.mistake(
+    "Your line predicts the length from the RMSE. Least squares gives another line that way round.",
+    replace=[
+        ("np.log(lengths), np.log(rmses)", "np.log(rmses), np.log(lengths)"),
+        ("(np.log(target) - a) / b", "a + b * np.log(target)"),
+    ],
+)
+needed.mistake(
+    "You have fitted a line to the raw numbers. On which axes is it straight?",
+    replace=[("np.log(lengths), np.log(rmses)", "lengths, rmses"), ("np.exp((np.log(target)", "((target")],
+)
+needed.mistake("Your line is on a logarithmic scale. Is the target?", replace=("np.log(target)", "target"))
+needed.mistake(
+    "Which does np.polyfit return first, the slope or the intercept?", replace=("b, a =", "a, b =")
+)
 
 
 @needed.alternative
-def nights_by_means(lengths, rmses, target):
-    slope = line(lengths, rmses).slope
-    return crossing(lengths, rmses, target, slope) if slope < 0 else math.inf
-
-
-@needed.mistake("You have the logarithm of the number of nights. One more step is needed.")
-def _(*case):
-    return np.log(nights_by_means(*case))
-
-
-@needed.mistake("What should Ines be told when the error rises with the number of nights?")
 def _(lengths, rmses, target):
-    return crossing(lengths, rmses, target, line(lengths, rmses).slope)
-
-
-@needed.mistake(
-    "Your line predicts the length from the RMSE. Least squares gives another line that way round."
-)
-def _(lengths, rmses, target):
-    slope = 1 / line(rmses, lengths).slope
-    return crossing(lengths, rmses, target, slope) if slope < 0 else math.inf
-
-
-@needed.mistake("You have fitted a line to the raw numbers. On which axes is it straight?")
-def _(lengths, rmses, target):
-    slope, intercept = np.polyfit(lengths, rmses, 1)
-    return (target - intercept) / slope if slope < 0 else math.inf
+    """A least-squares line passes through the mean of its points."""
+    slope = statistics.linear_regression(np.log10(lengths).tolist(), np.log10(rmses).tolist()).slope
+    ratio = target / statistics.geometric_mean(rmses)
+    return statistics.geometric_mean(lengths) * ratio ** (1 / slope) if slope < 0 else math.inf
 
 
 patient = Exercise("recover_patience", points=3, random=True)
 
 
-def viewer_case(rng, chances, nights):
-    return {
-        "loyalty": round(rng.uniform(0.8, 0.95), 2),
-        "patience": round(rng.uniform(0.1, 0.4), 2),
-        "chances": np.round(chances, 2),
-        "nights": int(nights),
-        "rng": rng,
-    }
+def viewer(rng, loyalty, patience, chances, nights):
+    chances = rng.permutation(np.array(chances, float))
+    return {"loyalty": loyalty, "patience": patience, "chances": chances, "nights": nights, "rng": rng}
 
 
 @patient.cases("ordinary", weight=2)
 def _(rng):
-    return viewer_case(rng, rng.uniform([0.3, 0.5], [0.5, 0.7]), rng.integers(40, 60))
+    """These viewers all meet a film that they dislike."""
+    yield "", viewer(rng, 0.9, rng.integers(1, 5) / 10, [0.2, 0.3], 12)
+    yield "", viewer(rng, 0.1, rng.integers(7, 10) / 10, [0.2, 0.3], 13)
 
 
 @patient.cases("edge")
 def _(rng):
-    chances = rng.uniform(0.85, 0.95, 2) if rng.random() < 0.5 else rng.uniform(0.2, 0.5, 2)
-    return viewer_case(rng, chances, rng.integers(2, 5))
+    """Loyalty and switching show only in how many dislikes there are, so the genres must differ sharply."""
+    yield "a record of two nights may hold no dislike to use", viewer(rng, 0.9, 0.3, [0.5, 0.5], 2)
+    yield "no film is liked", viewer(rng, 0.9, rng.integers(1, 10) / 10, [0, 0], 4)
+    yield "a loyal viewer can settle on a genre that is always liked", viewer(rng, 1.0, 0.6, [0, 1], 12)
+    yield "the viewer leaves even a genre that is always liked", viewer(rng, 0.0, 0.8, [0, 1], 3)
 
 
 @patient.probe
 def _(answer, loyalty, patience, chances, nights, rng):
-    """looks at the estimate, and writes nan as -1."""
-    estimate = answer(loyalty, patience, chances, nights, rng)
-    if estimate is None:
+    """simulates three viewers at a time, and repeats the first from the same seed."""
+    seed = rng.integers(2**32)
+    sources = [np.random.default_rng(seed), np.random.default_rng(seed), rng, rng]
+    found = [answer(loyalty, patience, chances.copy(), nights, source) for source in sources]
+    if any(estimate is None for estimate in found):
         return None
-    return {"estimate": -1 if np.isnan(estimate) else estimate}
+    again, *estimates = np.array(found, dtype=float).reshape(4).tolist()
+    known = [estimate for estimate in estimates if estimate == estimate]  # nan equals nothing.
+    return {
+        "viewers with no estimate": 3 - len(known),
+        "mean of the other estimates": sum(known) / max(1, len(known)),
+        "drawn from rng alone": str(again) == str(estimates[0]),
+    }
 
 
-def record(loyalty, patience, chances, nights, rng):
-    """Whether each night was followed by a stay, and whether each film was disliked."""
-    would_like = (rng.random((nights, 2)) < chances).tolist()
-    choices, disliked = [int(rng.random() < 0.5)], []
-    for likes, draw in zip(would_like, rng.random(nights).tolist(), strict=True):
-        last = choices[-1]
-        disliked.append(not likes[last])
-        choices.append(last if draw < (loyalty, patience)[disliked[-1]] else 1 - last)
-    return np.diff(choices[:-1]) == 0, np.array(disliked)
-
-
-def share(events, otherwise=math.nan):
-    return events.sum() / len(events) if len(events) else otherwise
+patient.mistake(
+    "With no dislikes to go on, you report a patience of 0. What does such a record really say?",
+    replace=("np.nan", "0"),
+)
+patient.mistake(
+    "Your estimate has loyalty mixed into it. Does each stay go with the film before it?",
+    replace=("if not liked:", "if rng.random() >= chances[c if stays else 1 - c]:"),
+)
+patient.mistake(
+    "You seem to be measuring how often the viewer switches.", replace=("append(stays)", "append(not stays)")
+)
+patient.mistake("Your viewer never seems to change genre. What does a switch do?", replace=("1 - c", "c"))
+patient.mistake(
+    "After a liked film, your viewer does not seem to follow `loyalty`.",
+    replace=("loyalty if liked else patience", "patience"),
+)
+patient.mistake(
+    "Your viewer always stays after a liked film. How loyal are they?", replace=("(loyalty if", "(1 if")
+)
+patient.mistake(
+    "You use one film too many. Does the last have a next night?", replace=("nights - 1", "nights")
+)
+patient.mistake(
+    "You seem to count the stays after every film. Which films show patience?", replace=("not liked", "True")
+)
+patient.mistake(
+    "You seem to divide by all the nights. Which of them show patience?",
+    replace=("np.mean(after_dislike)", "sum(after_dislike) / (nights - 1)"),
+)
+patient.equivalent(
+    "A draw is never exactly a given number.",
+    "rng.random() < chances[c] -> rng.random() <= chances[c]",
+    "rng.random() < (loyalty if liked else patience) -> rng.random() <= (loyalty if liked else patience)",
+)
+patient.equivalent(
+    "The mean of nothing is nan too.",
+    "np.mean(after_dislike) if after_dislike else np.nan -> np.mean(after_dislike)",
+)
+patient.equivalent(
+    "A fair coin picks the first genre, so the two can swap names.", "chances[c] -> chances[c - 1]"
+)
 
 
 @patient.alternative
-def _(*case):
-    stayed, disliked = record(*case)
-    return share(stayed[disliked[:-1]])
-
-
-@patient.mistake("With no dislikes to go on, you report a patience of 0. What does such a record really say?")
-def _(*case):
-    stayed, disliked = record(*case)
-    return share(stayed[disliked[:-1]], otherwise=0)
-
-
-@patient.mistake("Your estimate has loyalty mixed into it. Does each stay go with the film before it?")
-def _(*case):
-    stayed, disliked = record(*case)
-    return share(stayed[disliked[1:]])
-
-
-@patient.mistake("You seem to be measuring how often the viewer switches.")
-def _(*case):
-    stayed, disliked = record(*case)
-    return share(~stayed[disliked[:-1]])
+def _(loyalty, patience, chances, nights, rng):
+    choices, rewards = [int(rng.random() < 0.5)], []
+    for night in range(nights):
+        rewards.append(rng.binomial(1, chances[choices[night]]))
+        stays = rng.binomial(1, (patience, loyalty)[rewards[night]])
+        choices.append(choices[night] if stays else 1 - choices[night])
+    after = [choices[t] == choices[t + 1] for t in range(nights - 1) if not rewards[t]]
+    return sum(after) / len(after) if after else math.nan
 
 
 informing = Exercise("information", points=4, tolerance=1e-3)
 
 
-def learner_case(rng, nights, alpha, beta):
+def learner(rng, nights):
     choices, rewards = rng.integers(2, size=(2, nights))
-    return {"choices": choices, "rewards": rewards, "alpha": float(alpha), "beta": int(beta)}
+    return {
+        "choices": choices,
+        "rewards": rewards,
+        "alpha": rng.integers(1, 9) / 10,
+        "beta": rng.integers(2, 8),
+    }
 
 
 @informing.cases("ordinary", weight=3)
 def _(rng):
-    return learner_case(rng, rng.integers(3, 10), rng.integers(1, 9) / 10, rng.integers(2, 8))
+    return learner(rng, rng.integers(4, 10))
 
 
-@informing.cases("edge", count=8)
+@informing.cases("edge")
 def _(rng):
-    return learner_case(rng, rng.integers(1, 7), rng.integers(2), rng.choice([0, 2, 3, 5]))
+    yield "there is only one night", learner(rng, 1)
+    yield "alpha is 0", learner(rng, 5) | {"alpha": 0.0}
+    yield "alpha is 1", learner(rng, 5) | {"alpha": 1.0}
+    yield "beta is 0", learner(rng, 3) | {"beta": 0}
+    yield "one genre is never chosen", learner(rng, 4) | {"choices": np.full(4, rng.integers(2))}
 
 
-def values(choices, rewards, alpha):
-    """Both values before each night, and after the last."""
-    Q = np.full((len(choices) + 1, 2), 0.5)
-    for t, (c, r) in enumerate(zip(choices, rewards, strict=True)):
-        Q[t + 1 :, c] = (1 - alpha) * Q[t, c] + alpha * r
-    return Q
-
-
-def doubt_and_slope(choices, rewards, alpha, beta):
-    low, z, high = (beta * values(choices, rewards, alpha + h) @ [-1, 1] for h in (-1e-6, 0, 1e-6))
-    return special.expit(z) * special.expit(-z), (high - low) / 2e-6
+informing.mistake(
+    "You are one night ahead. Use the values as they stood before the night's choice.",
+    replace=[("zip(choices, rewards)", "zip([*choices, 0], [*rewards, 0])"), ("(each)", "(each[1:])")],
+)
+informing.mistake(
+    "Information cannot be negative. Look at what the formula does to the slope.", replace=("dz**2", "dz")
+)
+informing.mistake(
+    "You have the slope of the gap between the values. What else is in z?", replace=("dz = beta *", "dz =")
+)
+informing.mistake(
+    "Your slope adds up the surprises. But each surprise uses a value that depends on alpha too.",
+    replace=("(1 - alpha) * slope[c]", "slope[c]"),
+)
+informing.mistake(
+    "Your slope uses only a genre's latest surprise. Alpha shaped all its earlier updates too.",
+    replace=("(1 - alpha) * slope[c] + ", ""),
+)
+informing.mistake(
+    "Your slope is twice too steep. How far apart are the replays?", replace=("dz**2", "4 * dz**2")
+)
+informing.mistake("Where do the two values start?", replace=("[0.5, 0.5]", "[0.0, 0.0]"))
+informing.equivalent("p and 1 - p swap, and their product stays.", "-beta -> beta")
 
 
 @informing.alternative
-def _(*case):
-    doubt, slope = doubt_and_slope(*case)
-    return (doubt * slope**2)[:-1]
-
-
-@informing.mistake("You are one night ahead. Use the values as they stood before the night's choice.")
-def _(*case):
-    doubt, slope = doubt_and_slope(*case)
-    return (doubt * slope**2)[1:]
-
-
-@informing.mistake("Information cannot be negative. Look at what the formula does to the slope.")
-def _(*case):
-    doubt, slope = doubt_and_slope(*case)
-    return (doubt * slope)[:-1]
-
-
-@informing.mistake("You have the slope of the gap between the values. What else is in z?")
 def _(choices, rewards, alpha, beta):
-    doubt, slope = doubt_and_slope(choices, rewards, alpha, beta)
-    return (doubt * (slope / (beta or 1)) ** 2)[:-1]
+    def z(night, rate):
+        Q = [0.5, 0.5]
+        for t in range(night):
+            Q[choices[t]] = (1 - rate) * Q[choices[t]] + rate * rewards[t]
+        return beta * (Q[1] - Q[0])
 
-
-@informing.mistake(
-    "Your slope adds up the surprises. But each surprise uses a value that depends on alpha too."
-)
-def _(choices, rewards, alpha, beta):
-    doubt, _ = doubt_and_slope(choices, rewards, alpha, beta)
-    surprises = rewards - values(choices, rewards, alpha)[np.arange(len(choices)), choices]
-    slope = beta * np.append(0, np.cumsum((2 * choices - 1) * surprises))
-    return (doubt * slope**2)[:-1]
+    slopes = [(z(t, alpha + 1e-6) - z(t, alpha - 1e-6)) / 2e-6 for t in range(len(choices))]
+    return [(slope / (2 * math.cosh(z(t, alpha) / 2))) ** 2 for t, slope in enumerate(slopes)]
