@@ -13,126 +13,160 @@ WRITTEN_POINTS = 2
 weights = Exercise("model_weights", points=2)
 
 
+def scores(rng, models):
+    return 100.0 + rng.permutation(10)[:models]
+
+
 @weights.cases("ordinary")
 def _(rng):
-    return {"bics": rng.integers(100, 110, size=rng.integers(2, 6)).astype(float)}
+    return {"bics": scores(rng, rng.integers(2, 6))}
 
 
 @weights.cases("edge")
 def _(rng):
-    bics = rng.integers(5000, 5010, size=rng.integers(1, 5)).astype(float)
-    if len(bics) > 2:
-        bics[rng.integers(len(bics))] = np.inf
-    return {"bics": bics}
+    yield "the BICs are in the thousands", {"bics": scores(rng, 2) + 5000}
+    yield "one BIC is thousands above the others", {"bics": scores(rng, 3) + [5000, 0, 0]}
+    yield "a BIC is infinite", {"bics": scores(rng, 3) + [0, np.inf, 0]}
+    yield "two BICs are equal", {"bics": scores(rng, 2)[[0, 1, 0]]}
+    yield "there is only one model", {"bics": scores(rng, 1)}
 
 
-@weights.mistake("Your worst model gets the most weight. Is a high BIC good or bad?")
-def _(bics):
-    return special.softmax(bics / 2)
-
-
-@weights.mistake("Your weights are too sure. A BIC counts the LL twice.")
-def _(bics):
-    return special.softmax(-bics)
-
-
-@weights.mistake("With large BICs, every weight rounds to 0 before you divide. Shift the scores first.")
-def _(bics):
-    return np.exp(-bics / 2) / np.exp(-bics / 2).sum()
+weights.mistake(
+    "Your worst model gets the most weight. Is a high BIC good or bad?",
+    replace=("bics.min() - bics", "bics - bics.max()"),
+)
+weights.mistake("Your weights are too sure. A BIC counts the LL twice.", replace=(" / 2", ""))
+weights.mistake(
+    "With large BICs, every weight rounds to 0 before you divide. Shift the scores first.",
+    replace=("bics.min() ", ""),
+)
+weights.mistake(
+    "Shifting by the worst BIC fails when that one is far above the rest.", replace=(".min", ".max")
+)
+weights.mistake("Your best model always gets 1. What should the weights add up to?", replace=(".sum", ".max"))
 
 
 @weights.alternative
 def _(bics):
-    return [0 if math.isinf(own) else 1 / sum(math.exp((own - other) / 2) for other in bics) for own in bics]
+    return [math.exp(-bic / 2 - special.logsumexp(-bics / 2)) for bic in bics]
 
 
 winners = Exercise("clear_winners", points=3)
 
 
-def contest_case(rng, people, tie):
-    """Redraw until no gap between two BICs is near the margin."""
-    while True:
-        models = rng.integers(2, 5)
-        ll = -rng.integers(50, 60, size=(people, models)).astype(float)
-        k, n = rng.integers(1, 5, size=models), rng.choice([100, 200, 1000], people)
-        if tie:
-            ll[:, 1], k[1] = ll[:, 0], k[0]
-        margin = int(rng.choice([1, 2, 3, 5]))
-        bic = np.outer(np.log(n), k) - 2 * ll
-        if np.abs(bic[:, :, None] - bic[:, None] - margin).min() > 0.05:
-            return {"ll": ll, "k": k, "n": n, "margin": margin}
+def contest(rng, people, models):
+    """Most leads lie near the margin, so that a slip in the BIC changes a verdict. None lies on it."""
+    k, n = 1 + rng.permutation(4)[:models], rng.choice([20, 100, 500, 1000], people)
+    margin = rng.choice([1, 2, 3, 5])
+    behind = margin + rng.choice([-0.5, 0.5, 4], (people, models))
+    behind[np.arange(people), rng.integers(models, size=people)] = 0
+    return {"ll": ((np.outer(np.log(n), k) - 140 - behind) / 2).round(1), "k": k, "n": n, "margin": margin}
 
 
 @winners.cases("ordinary", weight=2, count=8)
 def _(rng):
-    return contest_case(rng, rng.integers(2, 7), tie=False)
+    return contest(rng, rng.integers(2, 6), rng.integers(2, 5))
 
 
 @winners.cases("edge")
 def _(rng):
-    return contest_case(rng, rng.integers(1, 3), tie=rng.random() < 0.6)
+    alike = contest(rng, 2, 3) | {"k": np.full(3, 2)}
+    yield "the two best models tie", alike | {"ll": rng.permuted([[-50.0, -50, -59]] * 2, axis=1)}
+    yield "two losing models tie", alike | {"ll": rng.permuted([[-50.0, -59, -59]] * 2, axis=1)}
+    yield "there are as many people as models", contest(rng, 3, 3)
+    yield "there is only one person", contest(rng, 1, 2)
 
 
-def winners_by_loop(ll, k, n, margin, log=math.log, beats=all, worth=2):
+winners.mistake(
+    "It is not enough to be far ahead of the worst model. Which rival matters?", replace=("[:, 1]", "[:, -1]")
+)
+winners.mistake(
+    "Your charge for each parameter is too small. Which logarithm does BIC use?", replace=("log(", "log10(")
+)
+winners.mistake(
+    "Your scores give the fit too little weight. Check what multiplies the LL.", replace=("2 * ll", "ll")
+)
+winners.mistake(
+    "You name a winner however small its lead is. Where does the margin come in?",
+    replace=("> margin", "> -1"),
+)
+winners.mistake(
+    "You pick the highest BIC. Is a high one good or bad?",
+    replace=("    ranked =", "    bic = -bic\n    ranked ="),
+)
+winners.mistake("You charge everyone alike. Each person has an `n` of their own.", replace=("(n)", "(n[0])"))
+winners.mistake("A higher LL should lower the BIC.", replace=("- 2 * ll", "+ 2 * ll"))
+winners.equivalent(
+    "No lead equals the margin.",
+    "ranked[:, 1] - ranked[:, 0] > margin -> ranked[:, 1] - ranked[:, 0] >= margin",
+)
+winners.equivalent("The last axis is the default.", "np.sort(bic, axis=1) -> np.sort(bic)")
+
+
+@winners.alternative
+def _(ll, k, n, margin):
     verdicts = []
     for row, trials in zip(ll, n, strict=True):
-        bic = [size * log(trials) - worth * fit for size, fit in zip(k, row, strict=True)]
-        best = bic.index(min(bic))
-        clear = beats(other - bic[best] > margin for j, other in enumerate(bic) if j != best)
-        verdicts.append(best if clear else -1)
+        bic = [size * math.log(trials) - 2 * fit for size, fit in zip(k, row, strict=True)]
+        close = [j for j, score in enumerate(bic) if score <= min(bic) + margin]
+        verdicts.append(close[0] if len(close) == 1 else -1)
     return verdicts
-
-
-winners.alternative(winners_by_loop)
-
-
-@winners.mistake("It is not enough to be far ahead of the worst model. Which rival matters?")
-def _(*case):
-    return winners_by_loop(*case, beats=any)
-
-
-@winners.mistake("Your charge for each parameter is too small. Which logarithm does BIC use?")
-def _(*case):
-    return winners_by_loop(*case, log=math.log10)
-
-
-@winners.mistake("Your scores give the fit too little weight. Check what multiplies the LL.")
-def _(*case):
-    return winners_by_loop(*case, worth=1)
-
-
-@winners.mistake("You name a winner however small its lead is. Where does the margin come in?")
-def _(ll, k, n, margin):
-    return winners_by_loop(ll, k, n, -1)
 
 
 deserving = Exercise("deserved", points=3)
 
 
-def recovery_case(rng):
-    models = rng.integers(2, 5)
+def study(rng, models):
     counts = rng.integers(1, 8, size=(models, models)) + np.diag(rng.integers(5, 30, size=models))
     return {"counts": counts, "shares": (1 + rng.multinomial(10 - models, np.ones(models) / models)) / 10}
 
 
 @deserving.cases("ordinary", weight=2)
 def _(rng):
-    return recovery_case(rng)
+    return study(rng, rng.integers(2, 5))
 
 
 @deserving.cases("edge")
 def _(rng):
-    case = recovery_case(rng)
-    shares = case["shares"]
-    rare, other = rng.permutation(len(shares))[:2]
-    if rng.random() < 0.5:
-        case["counts"][:, rare] = 0
-    else:
-        shares[other], shares[rare] = round(shares[other] + shares[rare], 1), 0
-    return case
+    case, absent = study(rng, 3), {"shares": np.array([0.7, 0, 0.3])}
+    yield "a share is 0", case | absent
+    yield "a model won for no player", case | {"counts": case["counts"] * [0, 1, 1]}
+    yield (
+        "a model never won for its own players",
+        case | {"counts": case["counts"] * (1 - np.diag([1, 0, 0]))},
+    )
+    counts = case["counts"] * [[1, 0, 1], [1, 1, 1], [1, 0, 1]]
+    yield "a model wins only for a kind whose share is 0", {"counts": counts} | absent
 
 
-def deserved_by_loop(counts, shares):
+deserving.mistake(
+    "That is how often each model wins for its own players. Start from the winner instead.",
+    replace=("joint.diagonal() / joint.sum(axis=0)", "confusion.diagonal()"),
+)
+deserving.mistake(
+    "You treat all kinds of viewer as equally common. Does each share weight its own row?",
+    replace=("shares[:, None] * ", ""),
+)
+deserving.mistake(
+    "A model should not gain because more players were simulated from it. Look at the row totals.",
+    replace=("* confusion", "* counts"),
+)
+deserving.mistake(
+    "The shares weight your columns, but they describe the true models. Check the broadcasting.",
+    replace=("[:, None]", ""),
+)
+deserving.mistake(
+    "That is a share of all the viewers. Which of them is the question about?",
+    replace=("sum(axis=0)", "sum()"),
+)
+deserving.equivalent(
+    "A factor that is common to all rows cancels.",
+    "counts.sum(axis=1, keepdims=True) -> counts.mean(axis=1, keepdims=True)",
+)
+
+
+@deserving.alternative
+def _(counts, shares):
     result = []
     for j in range(len(shares)):
         wins = [share * row[j] / sum(row) for share, row in zip(shares, counts, strict=True)]
@@ -140,198 +174,181 @@ def deserved_by_loop(counts, shares):
     return result
 
 
-deserving.alternative(deserved_by_loop)
-
-
-@deserving.mistake("That is how often each model wins for its own players. Start from the winner instead.")
-def _(counts, shares):
-    return counts.diagonal() / counts.sum(axis=1)
-
-
-@deserving.mistake("You treat all kinds of viewer as equally common. Does each share weight its own row?")
-def _(counts, shares):
-    return deserved_by_loop(counts, np.ones(len(shares)))
-
-
-@deserving.mistake(
-    "A model should not gain because more players were simulated from it. Look at the row totals."
-)
-def _(counts, shares):
-    return deserved_by_loop(counts, shares * counts.sum(axis=1))
-
-
-@deserving.mistake(
-    "The shares weight your columns, but they describe the true models. Check the broadcasting."
-)
-def _(counts, shares):
-    joint = shares * counts / counts.sum(axis=1, keepdims=True)
-    return joint.diagonal() / joint.sum(axis=0)
-
-
 binges = Exercise("binge_check", points=3)
 
 
-def records(rng, count, nights, stay):
-    return (rng.random((count, nights)) > stay).cumsum(axis=1) % 2
+def record(rng, runs):
+    """Ten nights: these runs, and then runs of one."""
+    runs = [*runs, *[1] * (10 - sum(runs))]
+    return np.repeat((rng.integers(2) + np.arange(len(runs))) % 2, runs)
+
+
+def binge(rng, own, others):
+    """Records with these longest runs, none at either end."""
+    choices, *replays = (record(rng, [1, *rng.permutation([run, min(run, 2)])]) for run in [own, *others])
+    return {"choices": choices, "replays": np.array(replays)}
 
 
 @binges.cases("ordinary", weight=2)
 def _(rng):
-    nights = rng.integers(6, 11)
-    own, model = rng.permutation([0.3, 0.7])
-    return {
-        "choices": records(rng, 1, nights, own)[0],
-        "replays": records(rng, rng.integers(5, 12), nights, model),
-    }
+    own = rng.integers(2, 6)
+    return binge(rng, own, rng.choice([run for run in range(1, 7) if run != own], rng.choice([5, 7])))
 
 
 @binges.cases("edge")
 def _(rng):
-    nights = rng.integers(1, 6)
-    return {
-        "choices": np.full(nights, rng.integers(3)),
-        "replays": records(rng, rng.integers(1, 6), nights, 0.6),
-    }
+    own, others = rng.integers(3, 6), [1, 2, 2, 2]
+    case = binge(rng, own, others)
+    yield "the longest run starts on the first night", case | {"choices": record(rng, [own])}
+    yield "the longest run ends on the last night", case | {"choices": record(rng, [own])[::-1]}
+    yield "the viewer never switches", case | {"choices": record(rng, [10])}
+    yield "the viewer always switches", binge(rng, 1, [own] * 3)
+    yield "a replay ties with the viewer, and the rest are shorter", binge(rng, own, [own, *others])
+    yield "a replay ties with the viewer, and the rest are longer", binge(rng, own, [own, 6, 6, 6, 6])
+    yield "every replay ties with the viewer", binge(rng, own, [own] * 2)
+    yield "there is only one replay", binge(rng, own, [2])
+    yield "there is only one night", {"choices": np.array([1]), "replays": np.array([[0], [1]])}
 
 
-def binges_by_groups(choices, replays, last=None, ties=True, added=1, cap=1):
-    def longest(record):
-        return max([len(list(run)) for _, run in groupby(record)][:last], default=1)
-
-    own = longest(choices)
-    sides = [np.sign(longest(record) - own) for record in replays]
-    fewer = min(sides.count(1), sides.count(-1)) + ties * sides.count(0)
-    return own, min(cap, 2 * (fewer + added) / (len(replays) + added))
-
-
-binges.alternative(binges_by_groups)
-
-
-@binges.mistake("What happens to a run that is still going on the last night?")
-def _(*case):
-    return binges_by_groups(*case, last=-1)
-
-
-@binges.mistake(
-    "A replay whose run equals the viewer's is no evidence against the model. Where do ties count?"
+binges.mistake(
+    "What happens to a run that is still going on the last night?",
+    replace=(", len(record) - 1]).max()", "]).max(initial=1)"),
 )
-def _(*case):
-    return binges_by_groups(*case, ties=False)
+binges.mistake(
+    "A replay whose run equals the viewer's is no evidence against the model. Where do ties count?",
+    replace=[(">=", ">"), ("<=", "<")],
+)
+binges.mistake(
+    "Your p can be 0. Count the viewer as one more record.",
+    replace=("(fewer + 1) / (len(runs) + 1)", "fewer / len(runs)"),
+)
+binges.mistake("With many ties, your p goes above 1.", replace=("min(1,", "min(2,"))
+binges.mistake("You count the stays in a run. How many nights has it?", replace=(".max()", ".max() - 1"))
+binges.mistake(
+    "A viewer can also binge less than the model does.", replace=("(runs <= run).sum()", "len(runs)")
+)
+binges.mistake(
+    "You measure the runs of one genre only. Either can be binged.",
+    replace=(".max()", "[record[[*ends, -1]] == 1].max(initial=0)"),
+)
 
 
-@binges.mistake("Your p can be 0. Count the viewer as one more record.")
-def _(*case):
-    return binges_by_groups(*case, added=0)
-
-
-@binges.mistake("With many ties, your p goes above 1.")
-def _(*case):
-    return binges_by_groups(*case, cap=2)
+@binges.alternative
+def _(choices, replays):
+    own, *runs = (max(len(list(run)) for _, run in groupby(one)) for one in [choices, *replays])
+    sides = [np.sign(run - own) for run in runs]
+    fewer = len(runs) - max(sides.count(1), sides.count(-1))
+    return own, min(1, 2 * (fewer + 1) / (len(runs) + 1))
 
 
 rolling = Exercise("rolling_ll", points=3)
 
 
+def nights(rng, length, first, block):
+    return {"choices": (rng.random(length) > 0.7).cumsum() % 2, "first": first, "block": block}
+
+
 @rolling.cases("ordinary", weight=2)
 def _(rng):
-    first, block, blocks = rng.integers(2, [6, 5, 4]).tolist()
-    return {"choices": records(rng, 1, first + block * blocks, 0.7)[0], "first": first, "block": block}
+    first, block, blocks = rng.integers(2, [6, 5, 4])
+    return nights(rng, first + block * blocks, first, block)
 
 
-@rolling.cases("edge", count=10)
+@rolling.cases("edge")
 def _(rng):
-    nights = int(rng.integers(2, 9))
-    return {
-        "choices": records(rng, 1, nights, 0.7)[0],
-        "first": int(rng.choice([1, 1, 2, nights])),
-        "block": int(rng.choice([1, 3, 4, 10])),
-    }
+    yield "the last block is shorter than the others", nights(rng, 7, 2, 3)
+    yield "the only block is shorter than `block`", nights(rng, 6, 3, 10)
+    yield "each block is one night", nights(rng, 5, 2, 1)
+    yield "`first` is 1", nights(rng, 5, 1, 2)
+    yield "`first` is the whole record", nights(rng, 4, 4, 2)
+    yield "the viewer never switches", nights(rng, 6, 2, 2) | {"choices": np.ones(6, int)}
 
 
-def rolling_by_night(choices, first, block, ahead=0):
+rolling.mistake(
+    "Your fit has already seen the block that it is scored on.", replace=("[:start]", "[:start + block]")
+)
+rolling.mistake(
+    "Your fit sees one night too many. Is the block's first stay or switch among those you count?",
+    replace=("[:start]", "[:start + 1]"),
+)
+rolling.mistake(
+    "You fit only once. The estimate should catch up before each new block.", replace=("[:start]", "[:first]")
+)
+rolling.mistake(
+    "What happens to the last block when it is shorter than the others?",
+    replace=("len(choices),", "len(choices) - block + 1,"),
+)
+rolling.mistake("You never score a block's first night.", replace=("start - 1:", "start:"))
+rolling.mistake(
+    "You refit after every night. Keep s fixed within a block.",
+    replace=("total = 0.0", "total, block = 0.0, 1"),
+)
+rolling.mistake(
+    "You divide by a count of nights. Is the first a stay or a switch?", replace=("len(past)", "start")
+)
+
+
+@rolling.alternative
+def _(choices, first, block):
     total = 0.0
     for t in range(first, len(choices)):
-        known = choices[: t - (t - first) % block + ahead]
+        known = choices[: t - (t - first) % block]
         alike = (known[1:] == known[:-1]) == (choices[t] == choices[t - 1])
         total += math.log((alike.sum() + 1) / (len(known) + 1))
     return total
 
 
-rolling.alternative(rolling_by_night)
-
-
-@rolling.mistake("Your fit has already seen the block that it is scored on.")
-def _(choices, first, block):
-    return rolling_by_night(choices, first, block, ahead=block)
-
-
-@rolling.mistake(
-    "Your fit sees one night too many. Is the block's first stay or switch among those you count?"
-)
-def _(choices, first, block):
-    return rolling_by_night(choices, first, block, ahead=1)
-
-
-@rolling.mistake("You fit only once. The estimate should catch up before each new block.")
-def _(choices, first, block):
-    return rolling_by_night(choices, first, len(choices))
-
-
-@rolling.mistake("What happens to the last block when it is shorter than the others?")
-def _(choices, first, block):
-    return rolling_by_night(choices[: len(choices) - (len(choices) - first) % block], first, block)
-
-
 crowd = Exercise("crowd_shares", points=4)
+
+
+def people(rng, count, models, added=0):
+    return {
+        "bics": np.array([scores(rng, models) - 50 for _ in range(count)]) + added,
+        "steps": rng.integers(2, 6),
+    }
 
 
 @crowd.cases("ordinary", weight=3)
 def _(rng):
-    shape = rng.integers(2, 7), rng.integers(2, 4)
-    return {"bics": rng.integers(50, 60, size=shape).astype(float), "steps": int(rng.integers(1, 6))}
+    return people(rng, rng.integers(2, 7), rng.integers(2, 4))
 
 
-@crowd.cases("edge", count=8)
+@crowd.cases("edge")
 def _(rng):
-    people, models = rng.integers(1, 5), rng.integers(2, 4)
-    bics = rng.integers(10, size=(people, models)) + rng.choice([50.0, 5000], (people, 1))
-    if rng.random() < 0.5:
-        bics[rng.integers(people), rng.integers(models)] = np.inf
-    return {"bics": bics, "steps": int(rng.choice([0, 1, 2, 3, 10]))}
+    yield "there are 0 steps", people(rng, 2, 3) | {"steps": 0}
+    yield "there is 1 step", people(rng, 3, 2) | {"steps": 1}
+    yield "there is only one person", people(rng, 1, 2)
+    yield "the BICs are near 5,000", people(rng, 3, 2, added=5000)
+    yield "one person's BICs are far above another's", people(rng, 2, 3, added=[[0], [5000]])
+    yield "a BIC is infinite", people(rng, 2, 2, added=[[0, np.inf], [0, 0]])
+    yield "a model is impossible for everyone", people(rng, 2, 3, added=[np.inf, 0, 0])
 
 
-def shares_in_logs(bics, steps):
-    log_shares = np.full(bics.shape[1], -math.log(bics.shape[1]))
+crowd.mistake(
+    "Your shares stop changing after one round. Does the next round use them as its prior?",
+    replace=("shares * likelihood", "likelihood"),
+)
+crowd.mistake(
+    "Each person's evidence counts double. How does a BIC turn into a likelihood?", replace=(" / 2", "")
+)
+crowd.mistake(
+    "One person's likelihoods all round to 0. One shift for the whole table cannot suit everybody.",
+    replace=("min(axis=1, keepdims=True)", "min()"),
+)
+crowd.mistake(
+    "With large BICs, the likelihoods round to 0. Shift each person's scores before you use np.exp.",
+    replace=("best - bics", "-bics"),
+)
+crowd.mistake("You make one round too many.", replace=("(steps)", "(steps + 1)"))
+crowd.mistake("You make one round too few.", replace=("(steps)", "(steps - 1)"))
+crowd.mistake(
+    "Your worst model gains the most. Is a high BIC good or bad?", replace=("best - bics", "bics - best")
+)
+
+
+@crowd.alternative
+def _(bics, steps):
+    shares = [1 / len(bics[0])] * len(bics[0])
     for _ in range(steps):
-        each = special.log_softmax(log_shares - bics / 2, axis=1)
-        log_shares = np.logaddexp.reduce(each, axis=0) - math.log(len(bics))
-    return np.exp(log_shares)
-
-
-crowd.alternative(shares_in_logs)
-
-
-@crowd.mistake("Your shares stop changing after one round. Does the next round use them as its prior?")
-def _(bics, steps):
-    return shares_in_logs(bics, min(steps, 1))
-
-
-@crowd.mistake("Each person's evidence counts double. How does a BIC turn into a likelihood?")
-def _(bics, steps):
-    return shares_in_logs(2 * bics, steps)
-
-
-@crowd.mistake(
-    "One person's likelihoods all round to 0. One shift for the whole table cannot suit everybody."
-)
-def _(bics, steps):
-    lost = (np.exp((bics.min() - bics) / 2).sum(axis=1) == 0).any()
-    return shares_in_logs(bics, steps) * (np.nan if lost and steps else 1)
-
-
-@crowd.mistake(
-    "With large BICs, the likelihoods round to 0. Shift each person's scores before you use np.exp."
-)
-def _(bics, steps):
-    lost = (np.exp(-bics / 2).sum(axis=1) == 0).any()
-    return shares_in_logs(bics, steps) * (np.nan if lost and steps else 1)
+        shares = sum(special.softmax(np.log(shares) - person / 2) for person in bics) / len(bics)
+    return shares
