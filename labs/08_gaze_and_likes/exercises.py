@@ -1,7 +1,7 @@
 """Lab 8: cases, known mistakes and second answers."""
 
 import math
-from itertools import groupby, pairwise, product
+from itertools import groupby, product
 
 import numpy as np
 import pandas as pd
@@ -12,85 +12,100 @@ WRITTEN_POINTS = 2
 
 first = Exercise("first_look", points=2)
 
+# Places, measured from the box's top left corner. The box is 20 wide and 10 high.
+INSIDE, LOST, AROUND = (5, 5), (np.nan, np.nan), [(-5, 5), (25, 5), (5, -5), (5, 15)]
 
-def viewing(rng, samples):
-    time = np.cumsum(rng.integers(1, 4, size=samples)) / 10
-    x, y = 10.0 * rng.integers(10, size=(2, samples)) + 5
-    return time, x, y
+
+def viewing(rng, *places):
+    left, top = (10 * rng.integers([1, 6], [4, 9])).tolist()
+    x, y = np.add(places, [left, top], dtype=float).T
+    time = np.cumsum(rng.integers(1, 4, size=len(places))) / 10
+    return {"time": time, "x": x, "y": y, "box": (left, top, left + 20, top + 10)}
 
 
 @first.cases("ordinary")
 def _(rng):
-    time, x, y = viewing(rng, rng.integers(4, 9))
-    x[0], y[0], x[-1], y[-1] = 45, 95, 45, 35
-    return {"time": time, "x": x, "y": y, "box": (20, 10, 80, 60)}
+    return viewing(rng, *rng.permutation(AROUND)[: rng.integers(1, 5)], INSIDE, (15, 5))
 
 
-@first.cases("edge", count=12)
+@first.cases("edge")
 def _(rng):
-    time, x, y = viewing(rng, rng.integers(1, 5))
-    x[0] = y[0] = np.nan
-    if rng.random() < 0.6:
-        x[-1], y[-1] = rng.choice([25, 55]), rng.choice([15, 35])
-    return {"time": time, "x": x, "y": y, "box": (25, 15, 55, 35)}
+    for side, place in {"left": (0, 5), "right": (20, 5), "top": (5, 0), "bottom": (5, 10)}.items():
+        yield f"a sample lies on the {side} edge", viewing(rng, AROUND[0], place, INSIDE)
+    yield "no sample is inside", viewing(rng, *AROUND)
+    yield "a sample is lost", viewing(rng, LOST, AROUND[0], INSIDE)
+    yield "every sample is lost", viewing(rng, LOST, LOST)
+    yield "the only sample is inside, at time 0", viewing(rng, INSIDE) | {"time": np.zeros(1)}
 
 
-def first_by_loop(time, x, y, box, never=math.nan):
+first.mistake(
+    "Look at a sample that lies exactly on an edge of the box.",
+    replace=[("t <= x", "t < x"), ("x <= r", "x < r"), ("p <= y", "p < y"), ("y <= b", "y < b")],
+)
+first.mistake(
+    "What if nobody looks? `argmax` gives 0 when nothing is true, as well as when the first is.",
+    replace=("np.nan", "time[0]"),
+)
+first.mistake(
+    "You found the right sample, but returned its position. When was it taken?",
+    replace=("time[on][0]", "on.argmax()"),
+)
+first.mistake("That is the last look. Stop at the first.", replace=("[0]", "[-1]"))
+first.mistake(
+    "You count from the first sample. Give the time as it stands.", replace=("[0]", "[0] - time[0]")
+)
+first.mistake(
+    "No sample seems to be inside your box. Check the order of its sides, and which way y counts.",
+    replace=("top, right, bottom =", "bottom, right, top ="),
+)
+
+
+@first.alternative
+def _(time, x, y, box):
     for t, across, down in zip(time, x, y, strict=True):
         if box[0] <= across <= box[2] and box[1] <= down <= box[3]:
             return t
-    return never
-
-
-first.alternative(first_by_loop)
-
-
-@first.mistake("Look at a sample that lies exactly on an edge of the box.")
-def _(time, x, y, box):
-    return first_by_loop(time, x, y, np.add(box, [0.1, 0.1, -0.1, -0.1]))
-
-
-@first.mistake("What if nobody looks? `argmax` gives 0 when nothing is true, as well as when the first is.")
-def _(time, x, y, box):
-    return first_by_loop(time, x, y, box, never=time[0])
-
-
-@first.mistake("You found the right sample, but returned its position. When was it taken?")
-def _(time, x, y, box):
-    return first_by_loop(range(len(time)), x, y, box)
+    return math.nan
 
 
 visits = Exercise("visit_lengths", points=3)
 
 
+def runs(*lengths, shortest=2):
+    """Runs away from the product and on it, by turns."""
+    return {"on": np.repeat(np.arange(len(lengths)) % 2 == 1, lengths), "shortest": shortest}
+
+
 @visits.cases("ordinary", weight=2, count=8)
 def _(rng):
-    runs = rng.integers(1, 5, size=rng.choice([3, 5, 7]))
-    return {"on": np.repeat(np.arange(len(runs)) % 2 == 1, runs), "shortest": int(rng.integers(1, 4))}
+    shortest = rng.integers(2, 4)
+    stays = shortest + rng.permutation([-1, 1, 2])[: rng.integers(2, 4)]
+    return runs(*(length for stay in stays for length in (rng.integers(1, 4), stay)), 1, shortest=shortest)
 
 
-@visits.cases("edge", count=12)
+@visits.cases("edge")
 def _(rng):
-    return {"on": rng.random(rng.integers(1, 7)) < 0.7, "shortest": int(rng.integers(1, 3))}
+    long = rng.integers(3, 7)
+    yield "a visit has exactly `shortest` samples", runs(1, long, 1, shortest=long)
+    yield "a visit begins at the first sample", runs(0, long, 1)
+    yield "a visit ends at the last sample", runs(1, long)
+    yield "a visit at the very end is too short", runs(1, long, 1, 1)
+    yield "every sample is on the product", runs(0, long)
+    yield "no sample is on the product", runs(long, shortest=1)
+    yield "`shortest` is 1", runs(2, 1, 2, long, 1, shortest=1)
+    yield "there is only one sample", runs(0, 1, shortest=1)
 
 
-def visits_by_text(on, shortest):
-    words = "".join("x" if hit else " " for hit in on).split()
-    return [len(word) for word in words if len(word) >= shortest]
-
-
-visits.alternative(visits_by_text)
-
-
-@visits.mistake("Should a visit of exactly `shortest` samples be kept?")
-def _(on, shortest):
-    return visits_by_text(on, shortest + 1)
-
-
-@visits.mistake("What happens to a visit that is still going on when the samples end?")
-def _(on, shortest):
-    runs = [(hit, len(list(run))) for hit, run in groupby(on)]
-    return [length for hit, length in runs[:-1] if hit and length >= shortest]
+visits.mistake("Should a visit of exactly `shortest` samples be kept?", replace=(">=", ">"))
+visits.mistake(
+    "What happens to a visit that is still going on when the samples end?",
+    replace=("on, [0]", "np.trim_zeros(~on, 'b') == 0, [0]"),
+)
+visits.mistake("You keep every visit. Which should be left out?", replace=("[lengths >= shortest]", ""))
+visits.mistake(
+    "You count the steps between a visit's samples, not the samples.", replace=("- starts", "- starts - 1")
+)
+visits.mistake("You are measuring the runs away from the product instead.", replace=(" on,", " ~on,"))
 
 
 @visits.mistake("You are measuring the runs away from the product as well.")
@@ -98,215 +113,241 @@ def _(on, shortest):
     return [length for _, run in groupby(on) if (length := len(list(run))) >= shortest]
 
 
+@visits.alternative
+def _(on, shortest):
+    words = "".join("x" if hit else " " for hit in on).split()
+    return [len(word) for word in words if len(word) >= shortest]
+
+
 blinks = Exercise("mend_blinks", points=3)
 
 
-def blinking(rng, losses):
-    looks = [float(rng.integers(2))]
-    for _ in range(losses):
-        after = looks[-1] if rng.random() < 0.65 else 1 - looks[-1]
-        looks += [np.nan] * rng.integers(1, 4) + [after]
-    return looks
+def samples(text, longest):
+    """A dot is a lost sample."""
+    return {"looks": np.array([np.nan if mark == "." else float(mark) for mark in text]), "longest": longest}
 
 
-@blinks.cases("ordinary", weight=2, count=12)
+@blinks.cases("ordinary", weight=2, count=8)
 def _(rng):
-    return {"looks": np.array(blinking(rng, rng.integers(1, 5))), "longest": int(rng.integers(1, 4))}
+    longest = rng.integers(2, 4)
+    short, long = "." * (longest - 1), "." * (longest + 2)
+    pieces = rng.permutation([f"1{short}1", f"0{short}0", f"1{short}0", f"0{short}1", f"1{long}1"])
+    return samples("".join(pieces[: rng.integers(2, 4)]), longest)
 
 
-@blinks.cases("edge", count=12)
+@blinks.cases("edge")
 def _(rng):
-    middle = blinking(rng, rng.integers(2)) if rng.random() < 0.85 else [np.nan]
-    before, after = [(1, 0), (0, 1), (1, 2)][rng.integers(3)]
-    return {"looks": np.array([np.nan] * before + middle + [np.nan] * after), "longest": 2}
+    longest = rng.integers(1, 5)
+    lost = "." * longest
+    yield "a loss has exactly `longest` samples", samples(f"1{lost}10{lost}0", longest)
+    yield "a loss is one sample too long", samples(f"1{lost}.1", longest)
+    yield "the first sample is lost", samples(".1001", longest)
+    yield "the last sample is lost", samples("1001.", longest)
+    yield "one sample lies between two losses", samples("1.1.1", 3)
+    yield "no sample is lost", samples("101", longest)
+    yield "every sample is lost", samples(lost, longest)
 
 
-def mend_by_filling(looks, longest, agree=True, ends=False):
+@blinks.probe
+def _(answer, looks, longest):
+    """also makes sure that `looks` stays as it was."""
+    before = looks.copy()
+    mended = answer(looks, longest)
+    return mended if np.array_equal(looks, before, equal_nan=True) else "a change to `looks` itself"
+
+
+blinks.mistake(
+    "Count the lost samples in a run again. A run of exactly `longest` should be mended.", replace=("<=", "<")
+)
+blinks.mistake(
+    "If the eyes moved during the loss, you cannot know when. Look at both sides of it.",
+    replace=(" and looks[a] == looks[b]", ""),
+)
+blinks.mistake(
+    "A loss at the very start or end has a sample on one side only. Should it be filled?",
+    replace=("    return", "    if len(known):\n        mended[[0, -1]] = looks[known[[0, -1]]]\n    return"),
+)
+blinks.mistake(
+    "A blink can also happen while the eyes are away from the product.", replace=("[b]:", "[b] == 1:")
+)
+blinks.mistake(
+    "You mend `looks` itself, and the caller loses it. Return a new array.", replace=(".copy()", "")
+)
+blinks.mistake("You mend a loss however long it is.", replace=("b - a - 1 <= longest and ", ""))
+blinks.mistake(
+    "You mend the start of a long loss. It should stay wholly lost.",
+    replace=[("b - a - 1 <= longest and ", ""), ("a:b", "a:min(b, a + longest + 1)")],
+)
+
+
+@blinks.alternative
+def _(looks, longest):
     series = pd.Series(looks)
     before, after = series.ffill(), series.bfill()
-    if ends:
-        before, after = before.bfill(), after.ffill()
     run = series.isna().groupby(series.notna().cumsum()).transform("sum")
-    fill = (run <= longest) & ((before == after) if agree else after.notna())
-    return series.fillna(before.where(fill)).to_numpy()
-
-
-blinks.alternative(mend_by_filling)
-
-
-@blinks.mistake("Count the lost samples in a run again. A run of exactly `longest` should be mended.")
-def _(looks, longest):
-    return mend_by_filling(looks, longest - 1)
-
-
-@blinks.mistake("If the eyes moved during the loss, you cannot know when. Look at both sides of it.")
-def _(looks, longest):
-    return mend_by_filling(looks, longest, agree=False)
-
-
-@blinks.mistake("A loss at the very start or end has a sample on one side only. Should it be filled?")
-def _(looks, longest):
-    return mend_by_filling(looks, longest, ends=True)
-
-
-@blinks.mistake("A blink can also happen while the eyes are away from the product.")
-def _(looks, longest):
-    return np.where(mend_by_filling(looks, longest) == 1, 1, looks)
+    return series.fillna(before.where((run <= longest) & (before == after)))
 
 
 shares = Exercise("share_preference", points=3)
 
 
-def liking(rng):
-    counts = rng.integers(7, size=(rng.integers(2, 5), rng.integers(2, 4)))
-    counts[0] += 1
-    counts[:, 0] += 1
-    return counts
+def likes(rng, people, categories):
+    return rng.integers(1, 8, size=(people, categories))
 
 
 @shares.cases("ordinary", weight=2)
 def _(rng):
-    return {"counts": liking(rng)}
+    return {"counts": likes(rng, rng.integers(2, 5), rng.integers(2, 4))}
 
 
 @shares.cases("edge")
 def _(rng):
-    counts = liking(rng)
-    return {"counts": np.insert(counts, rng.integers(len(counts) + 1), 0, axis=0)}
+    yield "a person has no likes", {"counts": rng.permutation([*likes(rng, 2, 2), [0, 0]])}
+    yield "a person likes nothing in one category", {"counts": np.array([*likes(rng, 2, 2), [0, 1]])}
+    yield "there are as many people as categories", {"counts": likes(rng, 3, 3)}
+    yield "there is only one person", {"counts": likes(rng, 1, 2)}
+    yield "there is only one category", {"counts": likes(rng, 2, 1)}
 
 
-def own_shares(counts):
-    table = pd.DataFrame(counts)
-    return table.div(table.sum(axis=1), axis=0)
+shares.mistake(
+    "That is the paper's Eq. 3. Take each person's own total into account first.", replace=(" / totals", "")
+)
+shares.mistake(
+    "You divide by the share of all likes pooled, where keen people count for more. Average the shares.",
+    replace=("np.nanmean(shares, axis=0)", "(counts.sum(axis=0) / counts.sum())"),
+)
+shares.mistake(
+    "One person with no likes has turned every mean into NaN. Leave that person out of the means.",
+    replace=("nanmean", "mean"),
+)
+shares.mistake(
+    "A person with no likes has unknown shares. Zeros would pull every mean down.",
+    replace=("/ totals", "/ np.maximum(totals, 1)"),
+)
+shares.mistake(
+    "A person with no likes still counts in your means. How many people have shares?",
+    replace=("nanmean(shares", "mean(np.nan_to_num(shares)"),
+)
+shares.mistake(
+    "You divide by one mean for the whole table. Each category has its own.", replace=(", axis=0", "")
+)
+shares.equivalent(
+    "A factor that is common to all shares cancels.",
+    "counts.sum(axis=1, keepdims=True) -> counts.mean(axis=1, keepdims=True)",
+)
 
 
 @shares.alternative
-def _(counts):
-    return own_shares(counts).apply(lambda column: 100 * column / column.mean()).to_numpy()
-
-
-@shares.mistake("That is the paper's Eq. 3. Take each person's own total into account first.")
-def _(counts):
-    return 100 * counts / counts.mean(axis=0)
-
-
-@shares.mistake(
-    "You divide by the share of all likes pooled, where keen people count for more. Average the shares."
-)
-def _(counts):
-    return 100 * own_shares(counts).to_numpy() / (counts.sum(axis=0) / counts.sum())
-
-
-@shares.mistake(
-    "One person with no likes has turned every mean into NaN. Leave that person out of the means."
-)
-def _(counts):
-    own = own_shares(counts).to_numpy()
-    return 100 * own / own.mean(axis=0)
-
-
-@shares.mistake("A person with no likes has unknown shares. Zeros would pull every mean down.")
-def _(counts):
-    own = own_shares(counts).fillna(0).to_numpy()
-    return 100 * own / own.mean(axis=0)
+def as_a_table(counts):
+    table = pd.DataFrame(counts).add_prefix("category ")
+    return table.div(table.sum(axis=1), axis=0).apply(lambda column: 100 * column / column.mean())
 
 
 chance = Exercise("chance_score", points=3)
 
 
-def box_from(rng, low, high):
-    left, top = rng.integers(low, high, size=2).tolist()
-    return left, top, left + int(rng.integers(2, 6)), top + int(rng.integers(2, 6))
+def screen(rng, *boxes):
+    return {"boxes": list(boxes), "width": rng.choice([10, 16, 20]), "height": rng.choice([8, 9])}
 
 
 @chance.cases("ordinary", weight=2, count=8)
 def _(rng):
-    boxes = [box_from(rng, 0, 5) for _ in range(rng.integers(1, 5))]
-    return {"boxes": boxes, "width": int(rng.choice([10, 20])), "height": 10}
+    boxes = rng.integers([1, 1, 5, 4], [5, 4, 10, 8], size=(rng.integers(1, 3), 4))
+    return screen(rng, *map(tuple, boxes.tolist()))
 
 
-@chance.cases("edge", count=16)
+@chance.cases("edge")
 def _(rng):
-    return {"boxes": [box_from(rng, -4, 8) for _ in range(rng.integers(4))], "width": 8, "height": 5}
+    yield "there are no boxes", screen(rng)
+    yield "a box runs off the left or the top", screen(rng, (-2, 4, 3, 6), (5, -1, 7, 2))
+    yield "a box runs off the right or the bottom", screen(rng, (8, 1, 25, 3), (1, 5, 3, 12))
+    yield "a box is wholly off the screen", screen(rng, (-5, -4, -1, -2), (22, 10, 25, 12), (1, 1, 3, 4))
+    yield "a box covers the whole screen", screen(rng, (-1, -1, 21, 10))
+    yield "two boxes only touch", screen(rng, (1, 1, 3, 4), (3, 1, 6, 2))
+    yield "two boxes are far apart", screen(rng, (1, 1, 2, 3), (6, 5, 9, 7))
+    yield "one box lies inside another", screen(rng, (1, 1, 7, 6), (2, 2, 4, 4))
+    yield "three boxes overlap in one place", screen(rng, (1, 1, 5, 5), (3, 2, 7, 6), (2, 3, 6, 7))
 
 
-def chance_by_strips(boxes, width, height):
-    """Cut the screen at every edge. Each piece is then wholly covered or wholly bare."""
-    across = np.unique(np.clip([edge for box in boxes for edge in box[::2]], 0, width))
-    down = np.unique(np.clip([edge for box in boxes for edge in box[1::2]], 0, height))
-    area = sum(
-        (x1 - x0) * (y1 - y0)
-        for (x0, x1), (y0, y1) in product(pairwise(across), pairwise(down))
-        if any(left <= x0 < right and top <= y0 < bottom for left, top, right, bottom in boxes)
-    )
-    return 100 * area / (width * height)
-
-
-chance.alternative(chance_by_strips)
-
-
-@chance.mistake("Where two boxes overlap, you count the place twice.")
-def _(boxes, width, height):
-    return sum(chance_by_strips([box], width, height) for box in boxes)
-
-
-@chance.mistake(
-    "Look at a box that starts off the screen. In a slice, a negative number counts from the end."
+chance.mistake(
+    "Where two boxes overlap, you count the place twice.", replace=[(", bool", ""), ("= True", "+= 1")]
 )
+chance.mistake(
+    "Look at a box that starts off the screen. In a slice, a negative number counts from the end.",
+    replace=("np.maximum(box, 0)", "box"),
+)
+chance.mistake(
+    "Look at a box that ends before the screen begins. In a slice, a negative end counts back too.",
+    replace=("(box, 0)", "(box, [0, 0, -99, -99])"),
+)
+chance.mistake(
+    "Your boxes are one too wide and one too high. What is a box's area?",
+    replace=("top:bottom, left:right", "top:bottom + 1, left:right + 1"),
+)
+chance.mistake(
+    "Across and down are swapped. Which of them picks an array's row?",
+    replace=("(height, width)", "(width, height)"),
+)
+
+
+@chance.alternative
 def _(boxes, width, height):
-    screen = np.zeros((height, width))
-    for left, top, right, bottom in boxes:
-        screen[top:bottom, left:right] = 1
-    return 100 * screen.mean()
-
-
-@chance.mistake("You have the right share. A concentration runs from 0 to 100.")
-def _(*case):
-    return chance_by_strips(*case) / 100
+    covered = sum(
+        any(left <= x < right and top <= y < bottom for left, top, right, bottom in boxes)
+        for x, y in product(range(width), range(height))
+    )
+    return 100 * covered / (width * height)
 
 
 joint = Exercise("joint_p_values", points=4)
 
 
+def table(rng, people, categories):
+    return rng.integers(-6, 7, (people, categories)) + rng.integers(-4, 5, categories)
+
+
 @joint.cases("ordinary", weight=3, count=8)
 def _(rng):
-    people, categories = rng.integers(3, 8), rng.integers(2, 5)
-    return {"differences": rng.integers(-6, 7, (people, categories)) + rng.integers(-4, 5, categories)}
+    return {"differences": table(rng, rng.integers(3, 7), rng.integers(2, 5))}
 
 
-@joint.cases("edge", count=12)
+@joint.cases("edge")
 def _(rng):
-    return {"differences": rng.integers(-1, 3, (rng.integers(1, 5), rng.integers(1, 3)))}
+    yield "there is only one person", {"differences": table(rng, 1, 2)}
+    yield "there is only one category", {"differences": table(rng, 4, 1)}
+    yield "a category's sum is 0", {"differences": np.c_[[2, -3, 1], rng.integers(3, 7, size=3)]}
+    yield "a person's differences are all 0", {"differences": np.array([*table(rng, 3, 2), [0, 0]])}
+    yield "there are 12 people", {"differences": table(rng, 12, 2)}
 
 
-def joint_by_doubling(differences, size=np.abs, beats=np.greater_equal, extra=0):
-    sums = np.zeros((1, differences.shape[1]))
-    for row in differences:
-        sums = np.vstack([sums + row, sums - row])
-    largest = size(sums).max(axis=1)
-    return [(beats(largest, real).sum() + extra) / (len(sums) + extra) for real in size(sums[0])]
-
-
-joint.alternative(joint_by_doubling)
-
-
-@joint.mistake(
-    "Those are separate tests. Compare each category with a shuffle's largest value in any category."
+joint.mistake(
+    "Those are separate tests. Compare each category with a shuffle's largest value in any category.",
+    replace=("largest[:, None]", "np.abs(sums)"),
 )
+joint.mistake(
+    "A shuffle that ties with the real sum counts too. Could your p-value be 0?", replace=(">=", ">")
+)
+joint.mistake(
+    "A large negative sum is as surprising as a large positive one.",
+    replace=[("np.abs(sums)", "sums"), ("np.abs(diff", "(diff")],
+)
+joint.mistake(
+    "You count the real labels twice. They are already in the list of all the ways.",
+    replace=("largest[:, None]", "np.append(largest, np.inf)[:, None]"),
+)
+joint.mistake(
+    "A negative real sum always gets a p of 1 from you. Use its size.", replace=("np.abs(diff", "(diff")
+)
+joint.mistake(
+    "You miss a shuffle's large negative sums. When should the signs be dropped?",
+    replace=("np.abs(sums).max(axis=1)", "np.abs(sums.max(axis=1))"),
+)
+
+
+@joint.alternative
 def _(differences):
-    return [joint_by_doubling(column[:, None])[0] for column in differences.T]
-
-
-@joint.mistake("A shuffle that ties with the real sum counts too. Could your p-value be 0?")
-def _(differences):
-    return joint_by_doubling(differences, beats=np.greater)
-
-
-@joint.mistake("A large negative sum is as surprising as a large positive one.")
-def _(differences):
-    return joint_by_doubling(differences, size=np.positive)
-
-
-@joint.mistake("You count the real labels twice. They are already in the list of all the ways.")
-def _(differences):
-    return joint_by_doubling(differences, extra=1)
+    columns, largest = differences.T.tolist(), []
+    for way in range(2 ** len(differences)):
+        sums = [sum(-d if way >> i & 1 else d for i, d in enumerate(column)) for column in columns]
+        largest.append(max(map(abs, sums)))
+    return [sum(one >= abs(sum(column)) for one in largest) / len(largest) for column in columns]
