@@ -5,6 +5,7 @@ import statistics
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from workbook.labs import Exercise
 
@@ -13,298 +14,366 @@ WRITTEN_POINTS = 2
 skill = Exercise("skill", points=2)
 
 
-def skill_case(rng):
-    ratings = rng.choice([1.0, 2, 3, 5, 6, 7], size=rng.integers(3, 7))
-    predicted = ratings + rng.integers(-4, 5, size=len(ratings)) / 2
-    return {"predicted": predicted, "baseline": np.full(len(ratings), 4.0), "ratings": ratings}
+def method(rng, places):
+    """A method that beats its baseline."""
+    ratings = rng.integers(3, 6, size=places).astype(float)
+    near, far = rng.choice([-1, -0.5, 0.5, 1], places), rng.choice([-2, -1.5, 1.5, 2], places)
+    return {"predicted": ratings + near, "baseline": ratings + far, "ratings": ratings}
 
 
 @skill.cases("ordinary")
 def _(rng):
-    return skill_case(rng)
+    return method(rng, rng.integers(3, 7))
 
 
 @skill.cases("edge")
 def _(rng):
-    case = skill_case(rng)
-    case["predicted"][rng.integers(len(case["ratings"]), size=2)] = np.nan
-    return case
+    case = method(rng, 3)
+    yield "a prediction is missing", case | {"predicted": case["predicted"] + [0, np.nan, 0]}
+    yield "only one prediction remains", case | {"predicted": case["predicted"] + [np.nan, np.nan, 0]}
+    yield "the method is perfect", case | {"predicted": case["ratings"]}
+    yield "the method only matches the baseline", case | {"predicted": case["baseline"]}
+    yield "the method is worse than the baseline", case | {"predicted": case["ratings"] - 2.5}
 
 
-def skill_by_distance(predicted, baseline, ratings, power=2):
+skill.mistake(
+    "You compare the RMSEs. The skill uses the mean squared errors, with no root.",
+    replace=("ours / theirs", "np.sqrt(ours / theirs)"),
+)
+skill.mistake(
+    "Your baseline is scored on places that the method skipped. Give both the same test.",
+    replace=("(baseline - ratings)[known]", "(baseline - ratings)"),
+)
+skill.mistake(
+    "One missing prediction has made your whole answer NaN. Leave those places out.",
+    replace=("~np.isnan(predicted)", "..."),
+)
+skill.mistake("Whose error belongs on top of the fraction?", replace=("ours / theirs", "theirs / ours"))
+skill.mistake(
+    "You score a missing prediction as if it were 0. Leave those places out.",
+    replace=[("~np.isnan(predicted)", "..."), ("(predicted -", "(np.nan_to_num(predicted) -")],
+)
+
+
+@skill.alternative
+def _(predicted, baseline, ratings):
     a, b, r = np.array([predicted, baseline, ratings])[:, np.isfinite(predicted)]
-    return 1 - (math.dist(a, r) / math.dist(b, r)) ** power
-
-
-skill.alternative(skill_by_distance)
-
-
-@skill.mistake("You compare the RMSEs. The skill uses the mean squared errors, with no root.")
-def _(*case):
-    return skill_by_distance(*case, power=1)
-
-
-@skill.mistake("Your baseline is scored on places that the method skipped. Give both the same test.")
-def _(predicted, baseline, ratings):
-    return 1 - np.nanmean((predicted - ratings) ** 2) / np.mean((baseline - ratings) ** 2)
-
-
-@skill.mistake("One missing prediction has made your whole answer NaN. Leave those places out.")
-def _(predicted, baseline, ratings):
-    return 1 - np.mean((predicted - ratings) ** 2) / np.mean((baseline - ratings) ** 2)
+    return 1 - (math.dist(a, r) / math.dist(b, r)) ** 2
 
 
 many = Exercise("fuse_many", points=3)
 
 
+def sources(rng, people, count):
+    return {
+        "scores": 10.0 * rng.integers(1, 20, size=(people, count)),
+        "weights": 1 + rng.permutation(5)[:count],
+    }
+
+
 @many.cases("ordinary", weight=2)
 def _(rng):
-    scores = 10.0 * rng.integers(1, 20, size=(rng.integers(2, 5), rng.integers(2, 5)))
-    scores[-1, rng.integers(scores.shape[1])] = np.nan
-    return {"scores": scores, "weights": rng.integers(1, 6, size=scores.shape[1])}
+    case = sources(rng, rng.integers(2, 5), rng.integers(2, 5))
+    case["scores"][-1, rng.integers(len(case["weights"]))] = np.nan
+    return case
 
 
-@many.cases("edge", count=10)
+@many.cases("edge")
 def _(rng):
-    scores = rng.choice([np.nan, np.nan, 0, 60, 150], size=(rng.integers(2, 5), 3))
-    return {"scores": scores, "weights": rng.permutation([0, 0.25, 0.5])}
+    case, unheard = sources(rng, 2, 3), {"weights": np.array([0, 1, 2])}
+    yield "a person has no source", case | {"scores": case["scores"] * [[np.nan], [1]]}
+    yield "a score is 0", case | {"scores": case["scores"] * [[1, 0, 1], [0, 0, 0]]}
+    yield "a weight is 0", case | unheard
+    lone = case["scores"] * [[1, 1, 1], [1, np.nan, np.nan]]
+    yield "a person's only source has a weight of 0", {"scores": lone} | unheard
+    yield "the weights add up to less than 1", case | {"weights": case["weights"] / 20}
+    yield "there is only one source", sources(rng, 2, 1)
 
 
-def fuse_by_row(scores, weights, nothing=math.nan):
+many.mistake(
+    "A missing source pulls your mean toward 0. Whose weights should you divide by?",
+    replace=("/ total", "/ weights.sum()"),
+)
+many.mistake(
+    "A score of 0 is evidence. Only NaN means that a source is missing.",
+    replace=("~np.isnan(scores)", "(scores > 0)"),
+)
+many.mistake(
+    "You give 0 to a person about whom nothing is known. That would claim a lack of interest.",
+    replace=("summed / total", "np.nan_to_num(summed / total)"),
+)
+many.mistake("One missing source makes a person's answer NaN. Use what they have.", replace=("nansum", "sum"))
+many.mistake(
+    "You divide by the number of sources. What should their weights add up to?",
+    replace=("isnan(scores) * weights", "isnan(scores)"),
+)
+many.mistake("That is a weighted sum. Rescale the weights to add up to 1.", replace=(" / total", ""))
+
+
+@many.alternative
+def _(scores, weights):
     fused = []
     for row in scores:
         has = np.isfinite(row) & (weights > 0)
-        fused.append(np.average(row[has], weights=weights[has]) if has.any() else nothing)
+        fused.append(np.average(row[has], weights=weights[has]) if has.any() else math.nan)
     return fused
-
-
-many.alternative(fuse_by_row)
-
-
-@many.mistake("A missing source pulls your mean toward 0. Whose weights should you divide by?")
-def _(scores, weights):
-    return np.nan_to_num(scores) @ weights / weights.sum()
-
-
-@many.mistake("A score of 0 is evidence. Only NaN means that a source is missing.")
-def _(scores, weights):
-    return fuse_by_row(np.where(scores == 0, np.nan, scores), weights)
-
-
-@many.mistake("You give 0 to a person about whom nothing is known. That would claim a lack of interest.")
-def _(scores, weights):
-    return fuse_by_row(scores, weights, nothing=0)
 
 
 scale = Exercise("standardise", points=3)
 
 
-def scale_case(rng, training):
-    people = training + rng.integers(1, 3)
-    columns = [10.0 * rng.choice(20, people, replace=False) for _ in range(rng.integers(2, 4))]
-    return {"scores": np.column_stack(columns), "train": rng.permutation(people) < training}
+def split(rng, training, held_out=1, columns=2):
+    people = training + held_out
+    scores = np.column_stack([10.0 * rng.choice(20, people, replace=False) for _ in range(columns)])
+    return {"scores": scores, "train": rng.permutation(people) < training}
 
 
 @scale.cases("ordinary", weight=2)
 def _(rng):
-    return scale_case(rng, rng.integers(2, 5))
+    return split(rng, *rng.integers([2, 1, 2], [5, 3, 4]))
 
 
-@scale.cases("edge", count=8)
+@scale.cases("edge")
 def _(rng):
-    case = scale_case(rng, rng.choice([1, 2, 2, 3, 3]))
-    case["scores"][case["train"], rng.integers(2)] = 100
-    return case
+    flat = split(rng, 3)
+    flat["scores"][flat["train"], rng.integers(2)] = 250  # Whole numbers, so that the spread is exactly 0.
+    yield "a column's training values are all equal", flat
+    yield "there is only one training row", split(rng, 1)
+    yield "every row is for training", split(rng, 3, held_out=0)
+    yield "there is only one category", split(rng, 2, columns=1)
 
 
-def scale_by_column(scores, train, spread=statistics.pstdev, flat=lambda centred: 0 * centred):
-    columns = []
-    for column in scores.T:
-        known = column[train].tolist()
-        centred = column - statistics.mean(known)
-        columns.append(centred / spread(known) if len(set(known)) > 1 else flat(centred))
-    return np.column_stack(columns)
+scale.mistake(
+    "The held-out people are shaping your mean and spread. That is a leak.",
+    replace=("scores[train]", "scores"),
+)
+scale.mistake(
+    "Your variance divides by n - 1, as pandas does. Here it should divide by n.",
+    replace=("std(", "std(ddof=1, "),
+)
+scale.mistake(
+    "Look at a column whose training values are all equal. What do you divide by there?",
+    replace=("np.inf", "0"),
+)
+scale.mistake("In a column with no scale, the held-out people should get 0 too.", replace=("np.inf", "1"))
+scale.mistake("You return only the training rows. Everyone needs a score.", replace=("(scores -", "(known -"))
+scale.mistake("You divide by the variance. Which measure of spread is asked for?", replace=(".std", ".var"))
+scale.mistake(
+    "You use one mean and spread for the whole table. Each column needs its own.",
+    replace=("(scores - known.mean(axis=0)) / spread", "(scores - known.mean()) / known.std()"),
+)
 
 
-scale.alternative(scale_by_column)
-
-
-@scale.mistake("The held-out people are shaping your mean and spread. That is a leak.")
+@scale.alternative
 def _(scores, train):
-    return scale_by_column(scores, np.ones_like(train))
-
-
-@scale.mistake("Your variance divides by n - 1, as pandas does. Here it should divide by n.")
-def _(scores, train):
-    return scale_by_column(scores, train, spread=statistics.stdev)
-
-
-@scale.mistake("Look at a column whose training values are all equal. What do you divide by there?")
-def _(scores, train):
-    return scale_by_column(scores, train, flat=lambda centred: centred / 0)
-
-
-@scale.mistake("In a column with no scale, the held-out people should get 0 too.")
-def _(scores, train):
-    return scale_by_column(scores, train, flat=lambda centred: centred)
+    table = pd.DataFrame(np.zeros(scores.shape))
+    for j, column in enumerate(scores.T):
+        if len(set(known := column[train].tolist())) > 1:
+            table[j] = (column - statistics.mean(known)) / statistics.pstdev(known)
+    return table
 
 
 blend = Exercise("best_blend", points=3)
 
 
-def blend_by_parabola(a, b, ratings, clip=True, same=0.5):
-    """Three points fix the parabola, and so its lowest point."""
-    if np.array_equal(a, b):
-        return same
-    low, middle, high = (np.sum((w * a + (1 - w) * b - ratings) ** 2) for w in (-1, 0, 1))
-    w = (low - high) / (2 * (low - 2 * middle + high))
-    return min(1, max(0, w)) if clip else w
-
-
-def blend_case(rng, wanted):
-    while True:
-        a, b, ratings = rng.integers(1, 8, size=(3, rng.integers(2, 6))).astype(float)
-        if (a != b).any() and wanted(blend_by_parabola(a, b, ratings, clip=False)):
-            return {"a": a, "b": b, "ratings": ratings}
+def methods(rng, places, lean):
+    """The best weight on an endless scale is within 0.2 of `lean`."""
+    b, step = rng.integers(3, 6, size=places).astype(float), rng.choice([-2, -1, 1, 2], places)
+    return {"a": b + step, "b": b, "ratings": (b + lean * step + rng.uniform(-0.15, 0.15, places)).round(1)}
 
 
 @blend.cases("ordinary", weight=2)
 def _(rng):
-    return blend_case(rng, lambda w: 0 < w < 1)
+    return methods(rng, rng.integers(2, 6), rng.choice([0.25, 0.4, 0.6, 0.75]))
 
 
-@blend.cases("edge", count=16)
+@blend.cases("edge")
 def _(rng):
-    case = blend_case(rng, lambda w: not 0 <= w <= 1)
-    return case | {"b": case["a"].copy()} if rng.random() < 0.4 else case
+    case = methods(rng, 3, 0.7)
+    yield "the parabola is lowest above 1", methods(rng, 2, 1.3)
+    yield "the parabola is lowest below 0", methods(rng, 2, -0.3)
+    yield "the methods agree everywhere", case | {"a": case["b"]}
+    yield "the methods agree in one place", case | {"a": np.where([1, 0, 0], case["b"], case["a"])}
+    yield "the methods' differences cancel", case | {"a": case["b"] + [2, -1, -1]}
+    yield "there is only one rating", methods(rng, 1, 0.3)
 
 
-blend.alternative(blend_by_parabola)
+blend.mistake(
+    "Your weight can fall outside 0 to 1. Where is the lowest point that the bounds allow?",
+    replace=("np.clip(w, 0, 1)", "w"),
+)
+blend.mistake("That is the weight of `b`. Which method does w multiply?", replace=("(w, 0", "(1 - w, 0"))
+blend.mistake(
+    "When the two methods always agree, you divide 0 by 0. Handle that case first.", replace=("0.5", "np.nan")
+)
+blend.mistake("You give up when the methods agree in just one place.", replace=(".any", ".all"))
+blend.mistake(
+    "You average each place's own best weight. Places where the methods differ more should count for more.",
+    replace=("step @ (ratings - b) / (step @ step)", "np.mean((ratings - b) / step)"),
+)
+blend.mistake(
+    "Your weight is close, as a grid's would be. It must be exact.", replace=("(w, 0", "(w.round(2), 0")
+)
 
 
-@blend.mistake("Your weight can fall outside 0 to 1. Where is the lowest point that the bounds allow?")
-def _(*case):
-    return blend_by_parabola(*case, clip=False)
-
-
-@blend.mistake("That is the weight of `b`. Which method does w multiply?")
+@blend.alternative
 def _(a, b, ratings):
-    return blend_by_parabola(b, a, ratings)
-
-
-@blend.mistake("When the two methods always agree, you divide 0 by 0. Handle that case first.")
-def _(*case):
-    return blend_by_parabola(*case, same=math.nan)
+    """Three points fix the parabola, and so its lowest point."""
+    if np.array_equal(a, b):
+        return 0.5
+    low, middle, high = (np.sum((w * a + (1 - w) * b - ratings) ** 2) for w in (-1, 0, 1))
+    return min(1, max(0, (low - high) / (2 * (low - 2 * middle + high))))
 
 
 order = Exercise("order_agreement", points=3)
 
 
+def people(rng, count, categories):
+    scores, ratings = ([rng.permutation(top)[:categories] + 1.0 for _ in range(count)] for top in (20, 7))
+    return {"scores": 10 * np.array(scores), "ratings": np.array(ratings)}
+
+
 @order.cases("ordinary", weight=2)
 def _(rng):
-    people, categories = rng.integers(1, 4), rng.integers(3, 5)
-    scores = [10.0 * rng.choice(20, categories, replace=False) for _ in range(people)]
-    ratings = [1.0 + rng.choice(7, categories, replace=False) for _ in range(people)]
-    return {"scores": np.array(scores), "ratings": np.array(ratings)}
+    return people(rng, *rng.integers([1, 3], [4, 5]))
 
 
-@order.cases("edge", count=12)
+@order.cases("edge")
 def _(rng):
-    shape = rng.integers(1, 4), rng.integers(3, 5)
-    ratings = rng.choice([3.0, 4, 5] if rng.random() < 0.8 else [4.0], size=shape)
-    return {"scores": rng.choice([50.0, 100, 150], size=shape), "ratings": ratings}
+    one, two = people(rng, 1, 3), people(rng, 2, 3)
+    yield "two scores are equal", one | {"scores": one["scores"][:, [0, 1, 0]]}
+    yield "two ratings are equal", one | {"ratings": one["ratings"][:, [0, 1, 0]]}
+    yield "a pair has equal scores and equal ratings", {name: one[name][:, [0, 1, 0]] for name in one}
+    uneven = {"scores": np.array([[50.0, 100, 150]] * 2), "ratings": np.array([[2.0, 4, 6], [5, 5, 3]])}
+    yield "one person has more pairs than another", uneven
+    yield "one person rated everything the same", two | {"ratings": np.where([[1], [0]], 4, two["ratings"])}
+    yield "no pair is left", two | {"ratings": two["ratings"][:, [0, 0, 0]]}
+    yield "there is only one category", people(rng, 2, 1)
 
 
-def order_by_pairs(scores, ratings, tie=0.5, skip=True):
+order.mistake(
+    "What does a pair earn when its two scores are equal?",
+    replace=("(np.sign(lead[better]) + 1) / 2", "lead[better] > 0"),
+)
+order.mistake(
+    "Two equal ratings have no right order. Should that pair count?",
+    replace=[("np.mean", "np.sum"), ("/ 2)", "/ 2) / np.triu(np.ones_like(lead), 1).sum()")],
+)
+order.mistake(
+    "You average each person first. Some have more pairs than others, so pool the pairs.",
+    replace=(
+        "np.mean((np.sign(lead[better]) + 1) / 2)",
+        "np.nanmean(np.mean(np.sign(lead) + 1, (1, 2), where=better)) / 2",
+    ),
+)
+order.mistake(
+    "You compare one person's categories with another's. Keep each pair within a row.",
+    replace=("    lead =", "    scores, ratings = scores.reshape(1, -1), ratings.reshape(1, -1)\n    lead ="),
+)
+order.mistake(
+    "You compare people within a category. Compare categories within a person.",
+    replace=("    lead =", "    scores, ratings = scores.T, ratings.T\n    lead ="),
+)
+order.mistake("With no pair left, a 0 would say that every pair was wrong.", replace=("np.nan", "0"))
+order.equivalent("The mean of nothing is NaN too.", "if not better.any(): -> pass", "return np.nan -> pass")
+
+
+@order.alternative
+def _(scores, ratings):
     earned = [
-        tie if s == t else float((s - t) * (q - r) > 0)
+        0.5 if s == t else float((s - t) * (q - r) > 0)
         for person in zip(scores, ratings, strict=True)
         for (s, q), (t, r) in combinations(zip(*person, strict=True), 2)
-        if q != r or not skip
+        if q != r
     ]
     return statistics.mean(earned) if earned else math.nan
-
-
-order.alternative(order_by_pairs)
-
-
-@order.mistake("What does a pair earn when its two scores are equal?")
-def _(*case):
-    return order_by_pairs(*case, tie=0)
-
-
-@order.mistake("Two equal ratings have no right order. Should that pair count?")
-def _(*case):
-    return order_by_pairs(*case, skip=False)
-
-
-@order.mistake("You average each person first. Some have more pairs than others, so pool the pairs.")
-def _(scores, ratings):
-    each = [order_by_pairs([s], [r]) for s, r in zip(scores, ratings, strict=True)]
-    return np.nanmean(each) if np.isfinite(each).any() else math.nan
-
-
-@order.mistake("You compare one person's categories with another's. Keep each pair within a row.")
-def _(scores, ratings):
-    return order_by_pairs([scores.ravel()], [ratings.ravel()])
 
 
 nested = Exercise("nested_rmse", points=4)
 
 
-def misses(scores, ratings, held_out=True):
+def misses(scores, ratings):
     """People x candidates. A held-out error is the residual over 1 - leverage, so nothing is refitted."""
     x, y = scores - scores.mean(axis=0), ratings - ratings.mean()
     squares = (x**2).sum(axis=0)
-    residual = y[:, None] - x * (y @ x) / squares
-    return residual / (1 - 1 / len(y) - x**2 / squares) if held_out else residual
+    return (y[:, None] - x * (y @ x) / squares) / (1 - 1 / len(y) - x**2 / squares)
 
 
 def rms(errors):
     return np.sqrt(np.mean(np.square(errors), axis=0))
 
 
-def contests(scores, ratings, held_out=True):
+def contests(scores, ratings):
     """Each candidate's error in the group that remains, for each person set aside."""
-    groups = ~np.eye(len(ratings), dtype=bool)
-    return np.array([rms(misses(scores[rest], ratings[rest], held_out)) for rest in groups])
+    return np.array([rms(misses(scores[rest], ratings[rest])) for rest in ~np.eye(len(ratings), dtype=bool)])
 
 
-def nested_by_leverage(scores, ratings, held_out=True, summary=rms):
-    outer, picks = misses(scores, ratings), contests(scores, ratings, held_out).argmin(axis=1)
-    return rms(outer).min(), summary(outer[np.arange(len(ratings)), picks])
-
-
-@nested.cases("ordinary", count=8)
-def _(rng):
-    """Redraw until every contest has a clear winner."""
+def study(rng, count, candidates):
+    """Redraw until every contest has a clear winner, and each candidate wins one."""
     while True:
-        people, candidates = rng.integers(5, 8), rng.integers(2, 5)
-        scores = np.column_stack([10.0 * rng.choice(20, people, replace=False) for _ in range(candidates)])
-        ratings = rng.integers(1, 8, size=people).astype(float)
-        ranked = np.sort(contests(scores, ratings), axis=1)
-        if (ranked[:, 1] - ranked[:, 0] > 0.01).all():
+        scores, ratings = split(rng, count, 0, candidates)["scores"], rng.permutation(7)[:count] + 1.0
+        errors = contests(scores, ratings)
+        if (np.diff(np.sort(errors)) > 0.01).all() and len(set(errors.argmin(axis=1))) == candidates:
             return {"scores": scores, "ratings": ratings}
 
 
-nested.alternative(nested_by_leverage)
+@nested.cases("ordinary")
+def _(rng):
+    """Few and small, since a plain answer fits a line for each candidate and each pair of people."""
+    for candidates in (2, 2, 3):
+        yield "", study(rng, 6, candidates)
+    yield "there are only five people", study(rng, 5, 2)
+    yield "there is only one candidate", study(rng, 5, 1)
+    far = {"scores": np.array([[10.0], [20], [30], [40], [190]]), "ratings": np.array([1.0, 3, 4, 6, 7])}
+    yield "a line predicts a rating beyond the scale", far
 
 
-@nested.mistake("Your two numbers are always equal. Does the person set aside help to pick the candidate?")
+nested.mistake(
+    "Your two numbers are always equal. Does the person set aside help to pick the candidate?",
+    replace=("scores[rest], ratings[rest]", "scores, ratings"),
+)
+nested.mistake(
+    "In the group that remains, you pick by how well a line fits. Pick by leave-one-out RMSE.",
+    replace=(
+        "contest(scores[rest], ratings[rest])",
+        "(-np.corrcoef(ratings[rest], scores[rest].T)[0, 1:] ** 2)",
+    ),
+)
+nested.mistake(
+    "Your second number is an MAE. Collect everyone's error, then take a single RMSE.",
+    replace=("np.sqrt(np.mean(np.square(errors)))", "np.mean(np.abs(errors))"),
+)
+nested.mistake(
+    "Your second number averages the winners' own scores. Score each on the person set aside.",
+    replace=[
+        ("miss(scores[:, pick], ratings, i)", "contest(scores[rest], ratings[rest])[pick]"),
+        ("np.sqrt(np.mean(np.square(errors)))", "np.mean(errors)"),
+    ],
+)
+nested.mistake(
+    "Each line has already seen the person whom it predicts.", replace=("x[rest], y[rest]", "x, y")
+)
+nested.mistake("You pick the worst candidate. Is a high RMSE good or bad?", replace=("argmin", "argmax"))
+nested.mistake(
+    "Do not clip the predictions.", replace=("start + slope * x[i]", "np.clip(start + slope * x[i], 1, 7)")
+)
+
+
+@nested.alternative
 def _(scores, ratings):
-    return (rms(misses(scores, ratings)).min(),) * 2
+    outer, picks = misses(scores, ratings), contests(scores, ratings).argmin(axis=1)
+    return rms(outer).min(), rms(outer[np.arange(len(ratings)), picks])
 
 
-@nested.mistake("In the group that remains, you pick by how well a line fits. Pick by leave-one-out RMSE.")
-def _(*case):
-    return nested_by_leverage(*case, held_out=False)
+@nested.alternative
+def line_by_line(scores, ratings):
+    def miss(j, person, group):
+        rest = sorted(group - {person})
+        line = statistics.linear_regression(scores[rest, j].tolist(), ratings[rest].tolist())
+        return line.intercept + line.slope * scores[person, j] - ratings[person]
 
+    def winner(group):
+        return min((rms([miss(j, i, group) for i in group]), j) for j in range(scores.shape[1]))
 
-@nested.mistake("Your second number is an MAE. Collect everyone's error, then take a single RMSE.")
-def _(*case):
-    return nested_by_leverage(*case, summary=lambda errors: np.abs(errors).mean())
-
-
-@nested.mistake("Your second number averages the winners' own scores. Score each on the person set aside.")
-def _(scores, ratings):
-    return rms(misses(scores, ratings)).min(), contests(scores, ratings).min(axis=1).mean()
+    everyone = set(range(len(ratings)))
+    return winner(everyone)[0], rms([miss(winner(everyone - {i})[1], i, everyone) for i in everyone])
