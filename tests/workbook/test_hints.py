@@ -43,6 +43,10 @@ def table(x, alpha):
     return np.outer(x, [alpha, 1])
 
 
+def shares(x, alpha):
+    return x / x.sum()
+
+
 def record(x, alpha):
     return {"mean": x.mean(), "top": alpha * x.max()}
 
@@ -91,11 +95,12 @@ def in_place(x, alpha):
         (values, lambda x, alpha: values(x, alpha) / values(x, alpha).sum(), "right proportions"),
         (
             values,
-            lambda x, alpha: values(x * 0.5 ** np.arange(len(x)), alpha),
-            "right in its first 2 entries",
+            lambda x, alpha: values(x * (1 + 0.5 * np.sin(9 * x) * (np.arange(len(x)) > 0)), alpha),
+            "first goes wrong at index 2",
         ),
         (values, lambda x, alpha: (v for v in values(x, alpha)), "Turn it into a list"),
         (values, in_place, "changes `x`"),
+        (shares, lambda x, alpha: x / (x.sum() + x * alpha), "do not add up to 1"),
         (table, lambda x, alpha: table(x, alpha).T, "transposed"),
         (
             record,

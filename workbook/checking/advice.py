@@ -11,7 +11,7 @@ ADVICE = {
     r"^NameError: name '(\w+)'": "It uses `{}`, which is not defined. Check the spelling, or import it.",
     r"^UnboundLocalError.*'(\w+)'": "It reads `{}` before giving it a value. Does every path set it first?",
     r"takes .* positional arguments? but|missing \d+ required positional": (
-        "A function gets the wrong number of arguments. Keep the `def` line as the exercise gave it."
+        "A function gets the wrong number of arguments. Does each `def` take all that the exercise says?"
     ),
     "truth value of .* is ambiguous": (
         "`if`, `and`, `or`, `not`, `max` and `min` take single values, and one of them got a whole array. "

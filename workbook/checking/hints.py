@@ -15,19 +15,19 @@ from .values import same
 def hint(key: Key, tried: list[Trial], shown: Trial) -> str:
     """The most telling thing that is true of a wrong answer. `shown` is the case that goes with it."""
     if key.get("secret"):  # Any more would tell of the secret cases.
-        return _edge(tried)
+        return _edge(tried, shown)
     if listed := known_mistake(key, tried):
         return listed
     ordinary = [trial for trial in tried if not trial.when]
     if "error" in shown.given:
-        return " ".join(filter(None, [_edge(tried), advice(shown.given)]))
+        return " ".join(filter(None, [_edge(tried, shown), advice(shown.given)]))
     if shown.given.get("value", 0) is None:
-        return " ".join(filter(None, [_edge(tried), _nothing_returned(ordinary, shown)]))
-    if edge := _edge(tried):
+        return " ".join(filter(None, [_edge(tried, shown), _nothing_returned(ordinary, shown)]))
+    if edge := _edge(tried, shown):
         return _unused(shown) or edge
     # A pattern is sought in one group, so that a slip in another does not hide it.
     group = [trial for trial in ordinary if trial.group == shown.group and "error" not in trial.given]
-    found = _unused(shown) or _constant(key, group) or _pattern(key, group)
+    found = _unused(shown) or _constant(key, group) or _pattern(key, group, shown)
     return " ".join(filter(None, [found, remark(tried)]))
 
 
@@ -53,9 +53,9 @@ def _named(what: str, trial: Trial) -> list[str]:
     return [f"`{str(name)[:40]}`" for name in names if name not in allowed] if isinstance(names, list) else []
 
 
-def _edge(tried: list[Trial]) -> str:
+def _edge(tried: list[Trial], shown: Trial) -> str:
     """The edge cases that fail, if nothing else does."""
-    failed = dict.fromkeys(trial.when for trial in tried if not trial.passed)
+    failed = dict.fromkeys(trial.when for trial in [shown, *tried] if not trial.passed)
     if "" in failed:
         return ""
     cases = ", and when ".join(list(failed)[:3])
@@ -88,9 +88,10 @@ def _constant(key: Key, group: list[Trial]) -> str:
     )
 
 
-def _pattern(key: Key, group: list[Trial]) -> str:
+def _pattern(key: Key, group: list[Trial], shown: Trial) -> str:
     if key["random"]:
         return patterns.in_samples(group)
     pairs = [(trial.right["value"], trial.given.get("value")) for trial in group]
     found = patterns.in_values(pairs, patterns.sizes(group), key["tolerance"])
-    return " ".join(filter(None, [patterns.dividing_line(group), found]))
+    place = "" if found else patterns.first_wrong(shown, key["tolerance"])
+    return " ".join(filter(None, [found, patterns.dividing_line(group), place]))

@@ -61,7 +61,10 @@ def in_values(pairs: Pairs, known: dict[str, Numbers], tolerance: float, subject
     if words := layout(pairs, tolerance):
         return _sentence(subject, words)
     return (
-        _in_one_part(pairs, known, tolerance) or _first_wrong(pairs, tolerance) or _leaning(numbers, subject)
+        _in_one_part(pairs, known, tolerance)
+        or _totals(pairs)
+        or _one_end(pairs, tolerance)
+        or _leaning(numbers, subject)
     )
 
 
@@ -97,33 +100,61 @@ def _in_one_part(pairs: Pairs, known: dict[str, Numbers], tolerance: float) -> s
     return (f"You have {listing(good)} right, but not {listing(bad)}. " * bool(good) + closer).strip()
 
 
-def _first_wrong(pairs: Pairs, tolerance: float) -> str:
-    """Where the result is a sequence, the places at which it goes wrong."""
-    found = [aligned(right, given) for right, given in pairs if not same(right, given, tolerance)]
-    marks = [[same(a, b, tolerance) for _, a, b in items] for items in found if items]
-    sequences = all(isinstance(right, list) for right, _ in pairs)
-    if not sequences or len(marks) < max(EVIDENCE, len(found)):
-        return ""
-    if sum(len(row) > 2 for row in marks) >= EVIDENCE:
+def _one_end(pairs: Pairs, tolerance: float) -> str:
+    """Whether a sequence is only ever wrong in its first entry, or in its last."""
+    wrong = [(right, given) for right, given in pairs if not same(right, given, tolerance)]
+    marks = [_marks(right, given, tolerance) for right, given in wrong]
+    if all(marks) and sum(len(row) > 2 for row in marks) >= EVIDENCE:
         for end, rest in (("first", slice(1, None)), ("last", slice(-1))):
             if all(all(row[rest]) for row in marks):
                 return f"Only the {end} entry of your result is wrong. What is special about it?"
-    if start := min(row.index(False) for row in marks):
-        opening = "first entry" if start == 1 else f"first {start} entries"
-        return f"Your result is always right in its {opening}. Work out the next ones by hand, step by step."
+    return ""
+
+
+def _marks(right: Any, given: Any, tolerance: float) -> list[bool]:
+    items = aligned(right, given) if isinstance(right, list) else None
+    return [same(a, b, tolerance) for _, a, b in items or []]
+
+
+def first_wrong(shown: Trial, tolerance: float) -> str:
+    """The place at which a sequence that is partly right goes wrong, in the case that the student sees."""
+    marks = _marks(shown.right["value"], shown.given.get("value"), tolerance)
+    if not any(marks):
+        return ""
+    return (
+        f"In the case below, it first goes wrong at index {marks.index(False)}. Work that entry out by hand."
+    )
+
+
+def _totals(pairs: Pairs) -> str:
+    """Whether probabilities fail to add up to 1, in a list or in each row of a table."""
+    try:
+        right, given = (
+            [np.atleast_2d(np.array(v, float)).sum(axis=1) for v in side] for side in zip(*pairs, strict=True)
+        )
+    except (TypeError, ValueError, OverflowError):
+        return ""
+    shares = all(isinstance(ours, list) for ours, _ in pairs) and np.allclose(np.concatenate(right), 1)
+    if shares and sum(bool((abs(totals - 1) > 1e-3).any()) for totals in given) >= EVIDENCE:
+        return "Your probabilities do not add up to 1."
     return ""
 
 
 def _leaning(numbers: list[tuple[list[float], list[float]] | None], subject: str) -> str:
-    """Whether a single number errs to one side, or is no number."""
-    if not all(pair and len(pair[0]) == 1 for pair in numbers):
+    """Whether the numbers err to one side, or are no numbers."""
+    if not all(numbers):
         return ""
-    right, given = np.array([pair for pair in numbers if pair])[:, :, 0].T
+    right, given = np.concatenate([pair for pair in numbers if pair], axis=1)
     wrong = ~np.isclose(right, given, equal_nan=True)
+    cases = sum(not np.allclose(*pair, equal_nan=True) for pair in numbers if pair)
     if wrong.any() and np.isnan(given[wrong]).all():
         return f"{subject} is NaN where it should not be. Look for 0 / 0, a mean of nothing, or a NaN let in."
+    if wrong.any() and np.isnan(right[wrong]).all():
+        return (
+            f"{subject} has a number in some places where the exercise asks for NaN, and is otherwise right."
+        )
     for side, holds in (("high", given > right), ("low", given < right)):
-        if holds[wrong].all() and 2 * 0.5 ** wrong.sum() <= BY_CHANCE:
+        if holds[wrong].all() and 2 * 0.5**cases <= BY_CHANCE:
             return f"{subject} is too {side} whenever it is wrong. What could push it that way?"
     return ""
 
@@ -141,5 +172,5 @@ def in_samples(tried: list[Trial]) -> str:
         return (
             "It gives the same result on every run. Draw from the `rng` that is passed in, and set no seed."
         )
-    right = [repr(name) for name in good if name not in bad]
-    return f"Your runs have {listing(right)} right, but not {listing(map(repr, bad))}." if right else ""
+    partly = bool(good.keys() - bad.keys())
+    return f"Your runs go wrong in {listing(map(repr, bad), 3)}, and look right otherwise." * partly

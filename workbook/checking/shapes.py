@@ -17,8 +17,9 @@ def layout(pairs: list[tuple[Any, Any]], tolerance: float) -> str:
     wrong = [(right, given) for right, given in pairs if not same(right, given, tolerance)]
     found = [list(_faults(right, given, tolerance)) for right, given in wrong]
     for words, certain in found[0] if found else []:
-        # A short sequence is reversed, shifted or shuffled by chance, so one case does not show it.
-        if all((words, certain) in faults for faults in found) and (certain or len(wrong) >= 3):
+        # A short sequence is reversed or shifted by chance, but an answer that does so is seldom right.
+        enough = max(3, 2 * len(pairs) / 3) if words.startswith(("is shifted", "is in reverse")) else 3
+        if all((words, certain) in faults for faults in found) and (certain or len(wrong) >= enough):
             return words
     return ""
 
