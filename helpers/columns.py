@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .arrays import factorized
 from .errors import DataError, listing
-from .names import Aliases, ask_about, case_twins, caseless, near_pairs, renamed
+from .names import Aliases, ask_about, case_twins, caseless, renamed, slips
 
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "."})
 TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
@@ -21,6 +21,7 @@ TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 SHORT = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # Either grouped, or with three decimals.
 DECIMAL = re.compile(r"[-+]?\d+([.,])\d+")
+KEYS = ("participant", "user", "trial", "reset", "cue", "item", "stimulus", "device", "date", "time", "hour")
 
 
 def plain_name(name: object) -> str:
@@ -149,7 +150,7 @@ class Table:
         """A code for each row, and the names they stand for in the order met. None may be empty.
 
         Names that differ only in letter case are one, under the commonest spelling, unless case may
-        matter. A rare name that is near a common one is asked about; among `few` names, any near one is.
+        matter. Names that may be `slips` of each other are asked about.
         """
         codes, cells = factorized(self[role])
         names = [unicodedata.normalize("NFC", c.strip()) if isinstance(c, str) else c for c in cells]
@@ -157,11 +158,11 @@ class Table:
         self.refuse(role, empty, "empty. Every row needs a value here.")
         names = renamed(names, self.aliases)
         if self.aliases or any(isinstance(name, str) for name in names):
-            merged, names = self._merged(role, names, np.bincount(codes), few)
+            merged, names = self._merged(role, names, codes, few)
             codes = merged[codes]
         return codes.astype(np.intp), pd.Index(names, name=role, tupleize_cols=False)
 
-    def _merged(self, role: str, names: list[Any], rows: NDArray[Any], few: bool) -> tuple[Any, list[Any]]:
+    def _merged(self, role: str, names: list[Any], codes: NDArray[Any], few: bool) -> tuple[Any, list[Any]]:
         """Each spelling's place among the names that are meant, and those names."""
         if all(re.fullmatch(r"(0|[1-9][0-9]{0,14})(\.0)?", str(name)) for name in names):  # "007" stays text.
             merged, numbers = pd.factorize(np.array(names, float).astype(int))
@@ -170,17 +171,17 @@ class Table:
         apart = {name for group in twins for name in group}
         merged = pd.factorize(pd.Index([name if name in apart else caseless(name) for name in names]))[0]
         if merged.max() + 1 < len(names):
-            names = [names[place] for place in pd.Series(rows).groupby(merged).idxmax()]
+            names = [names[place] for place in pd.Series(np.bincount(codes)).groupby(merged).idxmax()]
         if self.aliases != {}:
-            count = dict(zip(names, np.bincount(merged, rows), strict=True))
-            usual = np.median(list(count.values())) if len(names) > 2 else np.inf
-            near = near_pairs([name for name in names if few or 5 * count[name] <= usual], names)
-            slips = [
-                (a, b) for a, b in near if 5 * count[a] <= count[b] or (few and (count[a], a) < (count[b], b))
-            ]
-            pairs = [(name, group[0]) for group in twins for name in group[1:]] + slips
+            pairs = [(name, group[0]) for group in twins for name in group[1:]]
+            pairs += slips(names, merged[codes], lambda: self._slots(role), few)
             ask_about(f"{self.name}, column {self.columns[role]!r}", pairs, self.aliases)
         return merged, names
+
+    def _slots(self, role: str) -> NDArray[Any]:
+        """A number for each row, shared by rows that are alike in every key but `role`."""
+        keys = pd.DataFrame({key: factorized(self[key])[0] for key in KEYS if key in self and key != role})
+        return keys.groupby(list(keys)).ngroup().to_numpy() if keys.size else np.arange(len(self.frame))
 
     def named(self, role: str, few: bool = False) -> pd.Index:
         """A column of names, tidied as by `labels`."""

@@ -19,6 +19,8 @@ Array = NDArray[Any]
 PERSON = re.compile(
     "(participant|subj(ect)?|user|player|person|viewer|worker|respondent|prolific)(p?id|nr|number|name)?"
 )
+# Nor does anything tell three people in a row from three blocks. There only the header can lift the doubt.
+PART = re.compile("block|phase|stage|condition|^(cond|half|day|week|month)")
 NUMBERED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])\S+|\d{3,}")
 DATED = re.compile(r"\d+([-/.:]\d+)+([ T].*)?|\d*[.,]\d+")
 
@@ -34,32 +36,28 @@ def reread(reader: Callable[..., Any], frame: Any, **answers: Any) -> Any:
     return reader(frame, **answers) if getattr(frame, "attrs", {}).get("settled") else reader(frame)
 
 
-def ask_if_split(table: Table, role: str, within: Array, order: Array | None, numbered: bool = True) -> None:
+def ask_if_split(table: Table, role: str, within: Array, order: Array | None, steady: bool = False) -> None:
     """With no column for `role`, ask about a spare one that seems to split the rows into people.
 
     It does if the `order` (trial numbers or times) starts again where it changes, among rows that are
-    alike in `within`. With no order, it does if its values take turns or keep to stretches of rows.
-    So do values that are `numbered` like P01 or 101, unless a trial counter runs through them at random.
+    alike in `within`. A `steady` clock may pause there instead. Otherwise it may be `_laid_out` like people.
     """
     if not table.lacks(role) or len(table.columns) == table.frame.shape[1]:
         return
     rows = np.argsort(within, kind="stable")
     onward = np.diff(within[rows]) == 0
     step = np.zeros(len(onward)) if order is None else np.diff(order[rows])
-    restarts = onward & (step < 0 if (step > 0).sum() >= (step < 0).sum() else step > 0)
+    breaks = [onward & (step < 0 if (step > 0).sum() >= (step < 0).sum() else step > 0)]
+    if steady and onward.any():
+        breaks.append(onward & (step > 200 * np.median(np.abs(step[onward]))))
     found = {}
     for name, codes, cells in _labelling(table):
-        counts, changes = np.bincount(codes), onward & (np.diff(codes[rows]) != 0)
-        stretches = 1 + np.count_nonzero(np.diff(codes))
-        worded = any(isinstance(plain_value(cell), str) for cell in cells)
-        if order is None:
-            splits = stretches <= 2 * len(cells) or (codes[len(cells) :] == codes[: -len(cells)]).all()
-        else:
-            splits = (changes & restarts).sum() > max(0.9 * restarts.sum(), 0.6 * changes.sum())
-        if numbered and all(map(NUMBERED.fullmatch, cells)):
-            splits |= stretches == len(cells) or (worded and not (step == 1).all())
-        if (splits and np.quantile(counts, 0.25) >= 3) or (
-            role in ("participant", "user") and PERSON.fullmatch(plain_name(name))
+        changes, header = onward & (np.diff(codes[rows]) != 0), plain_name(name)
+        splits = any((changes & at).sum() > max(0.9 * at.sum(), 0.6 * changes.sum()) for at in breaks)
+        if not steady and not PART.search(header) and (order is None or changes.any()):
+            splits |= _laid_out(codes, cells, ordered=order is not None, counted=(step == 1).all())
+        if (splits and np.quantile(np.bincount(codes), 0.25) >= 3) or (
+            role in ("participant", "user") and PERSON.fullmatch(header)
         ):
             found[name] = len(cells)
     if names := sorted(found, key=found.__getitem__, reverse=True):
@@ -68,6 +66,22 @@ def ask_if_split(table: Table, role: str, within: Array, order: Array | None, nu
             f"{role}. If so, name it to the reader, as in `{role}={names[0]!r}`. If there is only one "
             f"{role}, say `{role}=False`."
         )
+
+
+def _laid_out(codes: Array, cells: list[str], ordered: bool, counted: bool) -> bool:
+    """Whether labels lie as people's do: each in a stretch of rows, or taking turns.
+
+    Where the rows are `ordered`, the labels must also look like people's: several words, or ids such as
+    P01 and 101. Ids like P01 may come in any order, unless the rows are `counted` 1, 2, 3 throughout.
+    """
+    turns, n = codes[np.diff(codes, prepend=-1) != 0], len(cells)
+    worded = any(isinstance(plain_value(cell), str) for cell in cells)
+    if all(map(NUMBERED.fullmatch, cells)) and (len(turns) == n or (worded and not counted)):
+        return True
+    if ordered:
+        return worded and len(turns) == n > 2
+    in_rounds = n > 2 and (np.diff(turns) < 0).sum() < 1.1 * np.median(np.bincount(turns))
+    return bool(len(turns) <= 2 * n or in_rounds or (codes[n:] == codes[:-n]).all())
 
 
 def _labelling(table: Table) -> Iterator[tuple[Any, Array, list[str]]]:
@@ -114,10 +128,15 @@ def _stray(values: Array, counts: Array, scale: bool) -> list[float]:
         if low + high + 2 > n:
             continue
         rest, ends = values[low : n - high], np.r_[0:low, n - high : n]
-        # For each end with strays: the gap, the rows just inside it, and the rows beyond it.
-        sides = [(rest[0] - values[low - 1], counts[low], counts[:low])] if low else []
-        sides += [(values[-high] - rest[-1], counts[-high - 1], counts[-high:])] if high else []
-        codes = not (values[ends] % 1).any() and (values[:low] <= 0).all()
+        # For each end with strays: the gap, the rows just inside it, and the values and rows beyond it.
+        sides = [(rest[0] - values[low - 1], counts[low], values[:low], counts[:low])] if low else []
+        sides += (
+            [(values[-high] - rest[-1], counts[-high - 1], values[-high:], counts[-high:])] if high else []
+        )
+        codes = not ((values[ends] % 1).any() or (values[:low] > 0).any())
+        # A scale may skip its zero, and a slider's end may lie far from most answers.
+        codes &= not any(np.array_equal(-end[::-1], rest) for end in (values[:low], values[n - high :]))
+        codes &= not (scale and n > 21 and 100 in values[ends])
         if codes and counts[ends].sum() < 0.8 * counts.sum() and all(_apart(rest, *s, scale) for s in sides):
             return list(values[ends])
     if scale and n > 4:
@@ -128,26 +147,16 @@ def _stray(values: Array, counts: Array, scale: bool) -> list[float]:
     return []
 
 
-def _apart(rest: Array, gap: float, inside: Any, beyond: Array, scale: bool) -> bool:
+def _apart(rest: Array, gap: float, inside: Any, far: Array, beyond: Array, scale: bool) -> bool:
     """Whether a gap beside the `rest` is too wide for chance."""
     span, steps = rest[-1] - rest[0], np.diff(rest)
-    if not scale:  # One great day is possible. The very same great day twice is a code.
-        return len(rest) >= 10 and gap >= span * (1 if beyond.max() > 1 else 10)
+    if not scale:  # One great day is possible. The very same great day twice is a code, and so is 999.
+        coded = beyond.max() > 1 or any(set(f"{abs(value):.0f}") == {"9"} for value in far)
+        return len(rest) >= 10 and gap >= span * (1 if coded else 30)
     if len(rest) < 3 or (rest * 2 % 1).any():
         return gap > span * (5 if len(rest) < 3 else 2)
     expected = (gap / steps[0] - 1) * np.sqrt(inside * beyond.sum())  # Rows that the hole should hold.
     return gap >= max(span, 3 * steps.min()) or (np.allclose(steps, steps[0]) and expected >= 6)
-
-
-def heaped(place: Array) -> Array | None:
-    """An exact position, of (x, y) x samples, that far too many samples share: (0, 0), or any among noise."""
-    some = place[:, :: 1 + place.shape[1] // 20_000]
-    points, counts = np.unique(some[0] + 1j * some[1], return_counts=True)
-    many = counts > max(10, 0.01 * some.shape[1])
-    if not (many & (points == 0)).any() and (many.sum() != 1 or len(points) < 0.5 * counts[~many].sum() + 10):
-        return None
-    point = 0j if (many & (points == 0)).any() else points[many][0]
-    return np.array([point.real, point.imag])
 
 
 def never_rewarded(choice: Array, points: Array, bold: bool) -> list[int]:
@@ -157,31 +166,9 @@ def never_rewarded(choice: Array, points: Array, bold: bool) -> list[int]:
     """
     each = pd.Series(points).groupby(choice).agg(["size", "min", "max"])
     dead = each[(each["min"] == each["max"]) & (each["max"] <= max(0, points.min()))]
-    if len(each) - len(dead) < 2:
+    if len(each) - len(dead) < (1 if bold and len(choice) >= 20 else 2):
         return []
     others = points[~np.isin(choice, dead.index)]
     chance = np.array([(others == value).mean() for value in dead["max"]]) ** dead["size"].to_numpy()
     alone = bold and len(dead) == 1 and (len(choice) >= 20 or chance[0] < 0.1)
     return list(dead.index[(chance < 1e-3 / len(each)) | alone])
-
-
-def ask_if_flagged(table: Table, kept: Array, viewing: Array) -> None:
-    """Ask about a spare column that seems to say which of the `kept` samples can be trusted."""
-    found = []
-    for name, codes, cells in table.spare():
-        values = [plain_value(cell) for cell in cells[:2000]]
-        seen = set(values) - {None}
-        flag = seen <= {0, 1} or seen <= {"valid", "invalid"} or {0, 4} <= seen <= {0, 1, 2, 3, 4}
-        if flag and len(seen) > 1 and len(np.setdiff1d(codes[~kept], codes[kept])):
-            return  # The tracker has blanked the positions that it does not trust.
-        if all(isinstance(value, float) and 0 <= value <= 1 for value in seen) and not flag:
-            shares = np.array([*values, None], float)[codes[codes < len(values)]]
-            flag = (shares >= 0.9).mean() > 0.15 and (shares < 0.6).any()  # Often sure, sometimes not.
-        varies = ((np.diff(codes[kept]) != 0) & (np.diff(viewing[kept]) == 0)).any()
-        if varies and (flag or re.search("valid|confiden", plain_name(name))):
-            found.append(name)
-    if found:
-        raise DataError(
-            f"{table.name}: {listing(map(repr, found))} may say which samples to trust. If so, name it, "
-            f"as in `validity={found[0]!r}` or `confidence={found[0]!r}`. If not, say `validity=False`."
-        )

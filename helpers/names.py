@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from .errors import DataError, listing
 
@@ -48,10 +50,12 @@ def case_twins(names: list[Any]) -> list[list[Any]]:
     alike = defaultdict(list)
     for name in dict.fromkeys(names):
         alike[caseless(name)].append(name)
-    twins = [group for group in alike.values() if len(group) > 1]
+    twins = [group for group in alike.values() if len(group) > 1 and " " not in str(group[0])]
     if twins and any(map(is_code, names)):
-        return [group for group in twins if " " not in str(group[0])]
-    return [group for group in twins if sum(map(_mixed, group)) > 1 and " " not in group[0]]
+        return twins
+    return [
+        group for group in twins if sum(map(_mixed, group)) > 1 or re.search(r"\d[a-zA-Z]", str(group[0]))
+    ]
 
 
 def near_pairs(suspects: Iterable[Any], names: Iterable[Any]) -> list[tuple[str, str]]:
@@ -67,6 +71,34 @@ def near_pairs(suspects: Iterable[Any], names: Iterable[Any]) -> list[tuple[str,
     names = names if by_shape else ()
     pairs = {(s, name): None for name in names for shape in _shapes(name) for s in by_shape.get(shape, ())}
     return [(one, other) for one, other in pairs if one != other and _slip(one, other)]
+
+
+def slips(
+    names: list[Any], codes: NDArray[Any], slots: Callable[[], NDArray[Any]], few: bool
+) -> list[tuple[Any, Any]]:
+    """The near names of one column that may be one name, the rarer first. `codes` gives each row's name.
+
+    Two people each have a trial 1, so names that fill the same `slots` differ. Of the rest, a name is
+    doubtful if it is rare, if it fills just the slots that the other leaves, or if the names are `few`.
+    """
+    count = dict(zip(names, np.bincount(codes), strict=True))
+    usual = np.median(list(count.values())) if len(names) > 2 else np.inf
+    rare = {name for name in names if 5 * count[name] <= usual}
+    near = near_pairs([name for name in names if few or len(names) <= 1000 or name in rare], names)
+    if not (near := [(a, b) for a, b in near if (count[a], a) < (count[b], b)]):
+        return []
+    slot, found = slots(), []
+    rows, total = (
+        dict(zip(names, pd.Series(codes).groupby(codes).indices.values(), strict=True)),
+        slot.max() + 1,
+    )
+    for a, b in near:
+        ours, theirs = set(slot[rows[a]]), set(slot[rows[b]])
+        rivals = len(theirs) == count[b] and 2 * len(ours & theirs) > count[a]
+        halves = not ours & theirs and len(ours | theirs) > 0.8 * total and len(codes) > 1.5 * total
+        if not rivals and (few or halves or (a in rare and 5 * count[a] <= count[b])):
+            found.append((a, b))
+    return found
 
 
 def _bare(name: Any) -> str:

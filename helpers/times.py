@@ -68,13 +68,16 @@ def local_times(
 
 
 def _with_hours(table: Table, role: str, clock: pd.Series, hours: str) -> pd.Series:
-    timed = (clock > clock.dt.normalize()).to_numpy()
+    dates = clock.dt.normalize()
+    timed = (clock > dates).to_numpy()
+    if (clock - dates).nunique() == 1 and dates.nunique() > 2:  # Some programs stamp every date with noon.
+        timed = np.zeros_like(timed)
     if "hour" in table:
         table.refuse(role, timed, "these have a time of day already. Leave `hour` out.")
         codes, cells = factorized(table["hour"])
         seconds = np.array([*map(_seconds_of_day, cells), np.nan])[codes]
         table.refuse("hour", np.isnan(seconds), "not a time of day. Write it like 14 or 14:05.")
-        return clock + pd.to_timedelta(seconds, unit="s")
+        return dates + pd.to_timedelta(seconds, unit="s")
     if table.lacks("hour") and not timed.any() and clock.notna().all():
         spare = {
             name: np.array([_seconds_of_day(c) for c in cells[:200]]) for name, _, cells in table.spare()

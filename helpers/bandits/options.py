@@ -1,4 +1,4 @@
-"""Telling a table's options from its marks for a missed trial."""
+"""Telling a table's options from its marks for a missed trial, and from another cue's options."""
 
 import re
 from typing import Any
@@ -48,13 +48,15 @@ def _options_seen(table: Table, seen: set[Any], codes: Codes, values: list[Any])
         raise DataError(f"{where}: expected 2 to {MAX_OPTIONS} options, and found {len(seen)}.")
     numbers = sorted(value for value in seen if isinstance(value, float))
     words = sorted(value for value in seen if isinstance(value, str))
+    counts = np.bincount(codes[codes >= 0], minlength=len(values))
+    share = pd.Series(counts / len(codes)).groupby(np.array(values, object), sort=False).sum()
     if words:
-        share = pd.Series(np.array(values, object)[codes]).value_counts(normalize=True)
-        rare = len(words) > 2 and share[words].min() < 0.02 / len(words)
+        rare = len(words) > 2 and share[words].min() < 0.02 / len(words) and not _lettered(words)
         slips = len(words) > 2 and any(5 * share[a] < share[b] for a, b in near_pairs(words, words))
         doubtful = bool(numbers) or rare or slips or any(MEANS_MISSED.fullmatch(word) for word in words)
     else:
         gaps = len(numbers) > 2 and set(np.diff(numbers)) != {1}
+        gaps &= numbers[0] <= 1 or share.loc[numbers].min() < 0.5 / len(numbers)  # Key codes leave gaps too.
         doubtful = gaps or (numbers[0] < 0 and numbers != [-1, 1]) or not all(n.is_integer() for n in numbers)
     if doubtful:
         raise DataError(
@@ -67,10 +69,18 @@ def _options_seen(table: Table, seen: set[Any], codes: Codes, values: list[Any])
     return [*numbers, *words] + ["(never chosen)"] * (len(seen) == 1)
 
 
+def _lettered(names: list[Any]) -> bool:
+    """Whether the names are a series, such as deck a, deck b and deck c."""
+    return all(name == str(names[0])[:-1] + chr(ord("a") + k) for k, name in enumerate(names))
+
+
 def ask_if_missed(table: Table, choice: Codes, names: list[Any], points: Any, bold: bool) -> None:
     """Ask about a choice whose `points` suggest that it marks missed trials."""
     answered = choice >= 0
-    if dead := [names[k] for k in never_rewarded(choice[answered], points[answered], bold)]:
+    dead = [names[k] for k in never_rewarded(choice[answered], points[answered], bold)]
+    # A mark stands outside the options' own series.
+    dead = [name for name in dead if isinstance(name, str) or name in (names[0], names[-1])][: len(names) - 2]
+    if dead and not _lettered(names):
         raise DataError(
             f"{table.name}: the choice {listing(map(repr, dead))} is never rewarded. If it marks a missed "
             f"trial, tell `read_trials` with `missing={dead[0] if len(dead) == 1 else dead!r}`. "
@@ -92,4 +102,24 @@ def ask_if_offered(table: Table, choice: Codes, names: list[Any]) -> None:
                 f"{table.name}: each {table.columns[role]!r} has its own few choices, so the rest may not "
                 "have been on offer. If so, give the options of each the same names, such as 0 and 1. "
                 f"If all were always on offer, say `options={names}`."
+            )
+
+
+def ask_if_cued(table: Table, person: Codes, choice: Codes, points: Any) -> None:
+    """Ask about a spare column that changes from trial to trial, and decides which option is the better."""
+    rows = np.flatnonzero(choice >= 0)[:20_000]
+    for name, codes, cells in table.spare():
+        if not 2 <= len(cells) <= 8 or 4 * np.count_nonzero(np.diff(codes[rows])) <= len(rows):
+            continue
+        seen = pd.DataFrame({"person": person[rows], "cue": codes[rows], "paid": points[rows]})
+        seen["first"] = choice[rows] == choice[rows[0]]
+        if (seen.groupby(["first", "cue"])["paid"].nunique() == 1).groupby("first").all().any():
+            continue  # The column is the outcome itself.
+        each = seen.groupby(["person", "cue", "first"])["paid"].agg(["mean", "size"]).unstack()
+        lead = each["mean"].diff(axis=1).iloc[:, -1] / np.sqrt((1 / each["size"]).sum(axis=1))
+        clear = (1.8 + len(cells) / 10) * seen["paid"].std()
+        if ((lead.groupby("person").max() > clear) & (lead.groupby("person").min() < -clear)).mean() > 0.3:
+            raise DataError(
+                f"{table.name}: which choice pays best depends on {name!r}, like a cue. To give each of its "
+                f"values its own learning, say `cue={name!r}`. If not, say `cue=False`."
             )

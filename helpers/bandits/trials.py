@@ -13,7 +13,7 @@ from ..doubts import ask_if_split
 from ..errors import DataError
 from ..names import Aliases
 from ..tables import Column, Source, if_given, read_columns, read_table
-from .options import ask_if_missed, ask_if_offered, choices
+from .options import ask_if_cued, ask_if_missed, ask_if_offered, choices
 from .ordering import Codes, changes, ordered, trial_numbers
 
 COLUMNS = ("participant", "trial", "choice", "reward", "game", "cue")
@@ -147,6 +147,8 @@ def _tidy(table: Table, options: Any, missing: Any, reward_range: Any, bold: boo
         if not pd.api.types.is_list_like(missing) or len(missing):
             ask_if_missed(table, choice, names, points, bold)
         ask_if_offered(table, choice, names)
+    if bold and table.lacks("cue"):
+        ask_if_cued(table, person, choice, points)
     columns = {
         "participant": people.take(person[order]),
         "trial": trial,

@@ -44,7 +44,7 @@ def gaze_concentration(
     duration
         The seconds that a stimulus lasts: a number, or a Series by stimulus. Where viewings differ, give
         a table with `user`, `stimulus` and `duration`, or "recorded" if each lasts until its last
-        sample ends. Left out, it is the paper's 15 s, provided that every recording lasts about that long.
+        sample ends. Left out, it is the paper's 15 s, if every recording is within 0.5 s of that.
     max_gap
         The longest wait, in seconds, that is not a gap. By default, 2.5 typical intervals.
 
@@ -100,7 +100,7 @@ def gaze_concentration(
                 f"An area of {stimuli[code]} starts after it ends. Check `read_aois(…, time_unit=)`."
             )
         on[rows] = _time_on(own, time[rows], end[rows], x[rows], y[rows])
-    if duration is None and (odd := np.abs(recorded - ADVERT) > 0.1 * ADVERT).any():
+    if duration is None and (odd := np.abs(recorded - ADVERT) > 0.5).any():
         raise DataError(
             f"Recordings of {listing(result['stimulus'][odd].unique(), 4)} end after "
             f"{listing(np.unique(recorded[odd].round(1)), 4)} s. How long was each shown? Give `duration=` "

@@ -88,7 +88,7 @@ def read_gaze(
     viewing, viewings = viewings_of(table)
     seconds = sample_times(table) * SECONDS[time_unit]
     for role in KEYS:
-        ask_if_split(table, role, viewing, seconds, numbered=False)
+        ask_if_split(table, role, viewing, seconds, steady=True)
     typical_intervals(table, *in_order(viewing, seconds)[1:])
     if from_first_sample:
         seconds = seconds - pd.Series(seconds).groupby(viewing).transform("min").to_numpy()

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..columns import Table, plain_value
-from ..doubts import ask_if_flagged, heaped
 from ..errors import DataError, check_one_of
+from .lost import ask_if_flagged, ask_if_heaped
 
 Array = NDArray[Any]
 Screen = tuple[float, float] | None
@@ -97,16 +97,10 @@ def ask_about_positions(
                 "If it is real, give the size of the display as `screen=`.",
             )
     seen = on_screen(from_top_left(place, origin, screen), screen)
-    if lost is None and (heap := heaped(place[:, seen])) is not None:
-        at = (place == heap[:, None]).all(axis=0)
-        cells = list(dict.fromkeys(f"{table.numbers(role)[at][0]:g}" for role in "xy"))
-        mark = cells[0] if len(cells) == 1 else f"[{', '.join(cells)}]"
-        table.refuse(
-            "x",
-            at,
-            f"many samples lie at exactly ({cells[0]}, {cells[-1]}). If they are lost ones, tell `read_gaze` "
-            f"`lost={mark}`. If they are real, say `lost=[]`.",
-        )
+    if table.lacks("validity") and table.lacks("confidence"):
+        ask_if_flagged(table, place, seen, viewing)
+    if lost is None or np.size(lost):
+        ask_if_heaped(table, place, seen, [] if lost is None else np.ravel(lost).tolist())
     negative = place[:, (place < 0).any(axis=0)]
     if (
         origin is None
@@ -117,5 +111,3 @@ def ask_about_positions(
             f"{table.name}: many positions are negative. If they count from the middle of the screen, tell "
             "`read_gaze` `origin='centre'`. If they count from its corner, say `origin='top left'`."
         )
-    if table.lacks("validity") and table.lacks("confidence"):
-        ask_if_flagged(table, seen, viewing)
