@@ -80,7 +80,8 @@ def _laid_out(codes: Array, cells: list[str], ordered: bool, counted: bool) -> b
         return True
     if ordered:
         return worded and len(turns) == n > 2
-    in_rounds = n > 2 and (np.diff(turns) < 0).sum() < 1.1 * np.median(np.bincount(turns))
+    rounds = 1 + (np.diff(turns) < 0).sum()  # People come up about once in each, and three or more of them.
+    in_rounds = 2.5 * rounds < len(turns) and rounds < 1.1 * np.median(np.bincount(turns))
     return bool(len(turns) <= 2 * n or in_rounds or (codes[n:] == codes[:-n]).all())
 
 

@@ -18,7 +18,7 @@ MARK = re.compile("aoi|roi|hit|target|fixat|saccad|trigger|marker|ttl|click|key|
 
 def ask_if_heaped(table: Table, place: Array, kept: Array, known: list[Any]) -> None:
     """Ask about exact positions that too many of the `kept` samples share, and name the `known` marks too."""
-    some = place[:, kept][:, :: 1 + kept.sum() // 20_000]
+    some = place[:, np.flatnonzero(kept)[:: 1 + kept.sum() // 20_000]]
     points, counts = np.unique(some[0] + 1j * some[1], return_counts=True)
     many = counts > max(10, 0.01 * some.shape[1])
     heaps = many & (points == 0)
@@ -43,6 +43,8 @@ def ask_if_heaped(table: Table, place: Array, kept: Array, known: list[Any]) -> 
 
 def ask_if_flagged(table: Table, place: Array, kept: Array, viewing: Array) -> None:
     """Ask about a spare column that seems to say which of the `kept` samples can be trusted."""
+    if len(table.columns) == table.frame.shape[1]:
+        return
     onward, still = np.diff(viewing[kept]) == 0, (np.diff(place[:, kept]) == 0).all(axis=0)
     found = []
     for name, codes, cells in table.spare():

@@ -44,6 +44,7 @@ def test_people_are_noticed_however_the_rows_are_sorted(columns):
 
 def test_the_parts_of_one_persons_session_are_no_people():
     raw = PLAY.assign(block=[f"block{n}" for n in ROW // 80], condition=np.repeat(["gain", "loss"], 120))
+    raw["extra_presses"] = (ROW % 9 == 8) * 1 + (ROW == 98)
     for table in (raw, raw.assign(trial=ROW, phase=np.repeat(["practice", "learn", "test"], 80))):
         assert bandits.read_trials(table)["participant"].nunique() == 1
 
