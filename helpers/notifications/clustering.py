@@ -1,5 +1,6 @@
 """Clustering each app's titles into named types, and typing new titles."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +10,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from ..errors import DataError, check_share
 from .log import answered, days_in, incoming, one_person
@@ -170,12 +170,18 @@ def _clusters(counts: dict[Title, int], radius: float, least: float) -> list[dic
     """DBSCAN's core titles, by cluster. One pass serves all apps, where a call for each would be slow."""
     if not (titles := list(counts)):
         return []
-    vectors, weights = _vectors(titles), np.array(list(counts.values()))
-    near = vectors @ vectors.T >= 1 - radius - 1e-9
-    cores: NDArray[Any] = np.flatnonzero(near @ weights >= least)
+    from sklearn.cluster import DBSCAN
+    from sklearn.neighbors import sort_graph_by_row_values
+
+    # Only pairs that share a term are stored: `metric="cosine"` would measure every pair, across apps too.
+    vectors = _vectors(titles)
+    distances = vectors @ vectors.T
+    distances.data = (1 - distances.data).clip(0)
+    scan = DBSCAN(radius + 1e-9, min_samples=math.ceil(least), metric="precomputed")
+    scan.fit(
+        sort_graph_by_row_values(distances, warn_when_not_sorted=False), sample_weight=list(counts.values())
+    )
     found = defaultdict[int, dict[Title, int]](dict)
-    for core, label in zip(
-        cores, connected_components(near[cores][:, cores], directed=False)[1], strict=True
-    ):
-        found[label][titles[core]] = counts[titles[core]]
+    for core in scan.core_sample_indices_:
+        found[scan.labels_[core]][titles[core]] = counts[titles[core]]
     return list(found.values())
