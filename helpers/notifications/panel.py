@@ -1,12 +1,9 @@
 """A notebook panel in which the person accepts and rejects rules."""
 
 import html
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import ipywidgets as widgets
-
-if TYPE_CHECKING:
-    from .miner import PrefMiner
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -16,7 +13,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         return f"Panel of {len(self.children)} rows"
 
 
-def panel(miner: "PrefMiner") -> Panel:
+def panel(miner: Any) -> Panel:
     """The panel for a fitted miner. A press changes the miner at once, and any change redraws it."""
     box = Panel()
 

@@ -4,7 +4,7 @@ import json
 import os
 from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -12,10 +12,6 @@ from ..errors import DataError
 from .clustering import TitleTypes, Type
 from .decisions import Decision
 
-if TYPE_CHECKING:
-    from .miner import PrefMiner
-
-Miner = TypeVar("Miner", bound="PrefMiner")
 KIND, FORMAT, MAX_BYTES = "PrefMiner", 2, 200_000_000
 
 
@@ -23,7 +19,7 @@ class _Unusable(DataError):
     """A file that is not damaged, but cannot be opened here."""
 
 
-def save(miner: "PrefMiner", path: str | os.PathLike[str], overwrite: bool) -> None:
+def save(miner: Any, path: str | os.PathLike[str], overwrite: bool) -> None:
     """Write the file whole or not at all."""
     path, rules = Path(path), miner.mined.astype(object)
     if path.exists() and not overwrite:
@@ -66,8 +62,8 @@ def _upgraded(
     return [Decision.on(known, kind.name, context, accepted).among(types) for kind in kinds]
 
 
-def load(cls: type[Miner], path: str | os.PathLike[str]) -> Miner:
-    """Read a file that `save` wrote."""
+def load(cls: type[Any], path: str | os.PathLike[str]) -> Any:
+    """A miner of the class `cls`, from a file that `save` wrote."""
     path = Path(path)
     try:
         if path.stat().st_size > MAX_BYTES:
