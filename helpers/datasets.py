@@ -1,14 +1,16 @@
 """The book's data: simulated sets that come with it, and real ones fetched on first use."""
 
 import os
+import tomllib
 from pathlib import Path
 
 from .errors import DataError, check_one_of
-from .registry import REAL
 
 _HERE = Path(__file__).parent
 # An installed copy keeps the sets inside the package; a checkout keeps them beside it.
 BUNDLED = _HERE / "data" if (_HERE / "data").is_dir() else _HERE.parent / "data"
+_DOWNLOADS = tomllib.loads((_HERE / "downloads.toml").read_text(encoding="utf-8"))
+REAL = {name: (entry["address"], entry["files"]) for name, entry in _DOWNLOADS.items()}
 
 
 def names() -> dict[str, list[str]]:

@@ -4,7 +4,9 @@ Its numbers were chosen to be plausible. None was tuned to give a result of the 
 """
 
 import re
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,10 +14,11 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from ..errors import check_count, check_one_of
-from .inventions import APPS, FILLERS, NAMES, SYLLABLES
 from .log import TIMES_OF_DAY
 from .mining import check_fraction
 
+INVENTED = tomllib.loads(Path(__file__).with_name("inventions.toml").read_text(encoding="utf-8"))
+APPS = INVENTED["apps"]
 VALUES = {
     "location": ["work", "home", "other"],
     "time_of_day": ["morning", "afternoon", "evening"],
@@ -150,8 +153,8 @@ def _title(templates: list[str], rng: Any) -> tuple[str, str]:
 
     title, who = (
         re.sub(r"\(([^()]*\|[^()]*)\)", lambda m: pick(m[1].split("|")), pick(templates)),
-        pick(NAMES),
+        pick(INVENTED["names"]),
     )
-    title = re.sub(r"\{x\}", lambda _: "".join(pick(SYLLABLES) for _ in range(3)).title(), title)
-    ending = f" · {pick(FILLERS)}" if next(draws) % 10 == 0 else ""
+    title = re.sub(r"\{x\}", lambda _: "".join(pick(INVENTED["syllables"]) for _ in range(3)).title(), title)
+    ending = f" · {pick(INVENTED['fillers'])}" if next(draws) % 10 == 0 else ""
     return title.format(who=who, n=pick(range(2, 60))) + ending, who if "{who}" in title else ""
