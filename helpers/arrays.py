@@ -11,6 +11,15 @@ from .errors import DataError
 PIECE = 32_768
 
 
+def as_list(given: Any) -> list[Any]:
+    """One value or several, as a list.
+
+    >>> as_list("skip"), as_list((1, 2))
+    (['skip'], [1, 2])
+    """
+    return list(given) if pd.api.types.is_list_like(given) else [given]
+
+
 def spans(first: NDArray[Any], count: NDArray[Any]) -> NDArray[Any]:
     """The ranges that begin at `first` and hold `count` numbers, end to end.
 

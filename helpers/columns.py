@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from .arrays import factorized
 from .errors import DataError, listing
-from .names import Aliases, ask_about, case_twins, caseless, renamed, slips
+from .names import Aliases, ask_about, case_twins, caseless, fold, renamed, slips
 
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "."})
 TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
@@ -26,7 +26,7 @@ KEYS = ("participant", "user", "trial", "reset", "cue", "item", "stimulus", "dev
 
 def plain_name(name: object) -> str:
     """A column name without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
+    return re.sub(r"[\W_]+", "", fold(name))
 
 
 def plain_value(cell: Any) -> float | str | None:
@@ -35,7 +35,7 @@ def plain_value(cell: Any) -> float | str | None:
     >>> [plain_value(cell) for cell in [" Left", "2.0", "0,5", "TRUE", "NA"]]
     ['left', 2.0, 0.5, 1.0, None]
     """
-    text = unicodedata.normalize("NFKC", str(cell)).strip().casefold().replace("\N{MINUS SIGN}", "-")
+    text = fold(cell).replace("\N{MINUS SIGN}", "-")
     if cell is None or text in NO_VALUE:
         return None
     if re.fullmatch(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", text):

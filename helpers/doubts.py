@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .arrays import as_list
 from .columns import Table, plain_name, plain_value
 from .errors import DataError, listing
 
@@ -105,7 +106,7 @@ def without_codes(table: Table, role: str, missing: Any, scale: bool = False) ->
 
     Answers on a `scale` leave no holes, so there a smaller gap is enough.
     """
-    marks = list(missing) if pd.api.types.is_list_like(missing) else [missing]
+    marks = as_list(missing)
     skip = None
     if missing is not None and marks:
         codes, values = table.values(role)

@@ -1,9 +1,9 @@
 """The one error that bad input raises, and the checks that every part shares."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from itertools import islice
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 
@@ -34,13 +34,23 @@ def check_count(name: str, value: Any, least: int = 1, most: int = 20_000_000) -
     return int(value)
 
 
+def check_number(name: str, value: Any, wanted: str, fits: Callable[[float], bool]) -> float:
+    """`value`, if it is a number that `fits`. `wanted` says in words what does."""
+    if isinstance(value, Real) and fits(float(value)):
+        return float(value)
+    percent = isinstance(value, Real) and 1 < float(value) <= 100 and fits(float(value) / 100)
+    hint = f" Did you mean {value / 100:g}?" if percent else ""
+    raise DataError(f"`{name}` must be {wanted}, not {value!r}.{hint}")
+
+
 def check_share(name: str, value: Any) -> float:
     """`value`, if it lies strictly between 0 and 1."""
-    if not isinstance(value, int | float) or not 0 < value < 1:
-        percent = isinstance(value, int | float) and 1 < value < 100
-        hint = f" Did you mean {value / 100:g}?" if percent else ""
-        raise DataError(f"`{name}` must lie between 0 and 1, not {value!r}.{hint}")
-    return float(value)
+    return check_number(name, value, "a number above 0 and below 1", lambda share: 0 < share < 1)
+
+
+def check_fraction(name: str, value: Any) -> float:
+    """`value`, if it lies from 0 to 1."""
+    return check_number(name, value, "a number from 0 to 1", lambda fraction: 0 <= fraction <= 1)
 
 
 def check_one_of(name: str, value: Any, allowed: Iterable[str]) -> None:

@@ -19,9 +19,14 @@ different names."""
 LONGEST = 40  # Longer names are compared only without their spaces, accents and punctuation.
 
 
+def fold(cell: Any) -> str:
+    """Anything as text, without letter case, outer spaces or ways of writing one character."""
+    return unicodedata.normalize("NFKC", str(cell)).strip().casefold()
+
+
 def caseless(name: Any) -> str:
-    """A name as text, without its letter case."""
-    return unicodedata.normalize("NFKC", str(name)).strip().casefold().rstrip(".")
+    """A name as it is compared: folded, and without a full stop."""
+    return fold(name).rstrip(".")
 
 
 def is_code(name: Any) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import as_list
 from ..columns import Table, plain_value
 from ..doubts import never_rewarded
 from ..errors import DataError, listing
@@ -21,7 +22,7 @@ MEANS_MISSED = re.compile(
 def choices(table: Table, options: Any, missing: Any) -> tuple[Codes, list[Any], bool]:
     """Each row's option from 0, or -1 if it was missed; the options' names; and whether they are a guess."""
     codes, values = table.values("choice")
-    marks = {None, *map(plain_value, missing if pd.api.types.is_list_like(missing) else [missing])}
+    marks = {None, *map(plain_value, as_list(missing))}
     seen = set(values) - marks
     remembered = table.frame.attrs.get("options", ())
     inferred = False

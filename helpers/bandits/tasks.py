@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count
+from ..errors import DataError, check_count, check_fraction
 from .model import Array
 from .options import MAX_OPTIONS
 
@@ -68,8 +68,7 @@ class Bandit:
         check_count("games", self.games)
         if self.reverse_every is not None:
             check_count("reverse_every", self.reverse_every)
-        if not isinstance(self.drift, int | float) or not 0 <= self.drift <= 1:
-            raise DataError(f"`drift` must be a number from 0 to 1, not {self.drift!r}.")
+        check_fraction("drift", self.drift)
         if not (self.pays is None or callable(self.pays) or np.shape(self.pays) == (2,)):
             raise DataError(f"`pays` must be (otherwise, paid) or a function, not {self.pays!r}.")
 

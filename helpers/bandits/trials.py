@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..arrays import as_list
 from ..columns import Table, plain_name
 from ..doubts import ask_if_split
 from ..errors import DataError
@@ -144,7 +145,7 @@ def _tidy(table: Table, options: Any, missing: Any, reward_range: Any, bold: boo
     reward = _rescaled(table, points, missed, reward_range)
     order, trial, game = ordered(table, person, cue)
     if inferred and len(names) > 2:
-        if not pd.api.types.is_list_like(missing) or len(missing):
+        if as_list(missing):
             ask_if_missed(table, choice, names, points, bold)
         ask_if_offered(table, choice, names)
     if bold and table.lacks("cue"):

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..columns import plain_value
-from ..errors import DataError
+from ..errors import DataError, check_fraction
 from .applying import columns_of
 from .counting import check_context, coded
 from .log import answered, incoming, one_person
-from .mining import check_fraction
 from .titles import cleaned, never_accepted
 
 

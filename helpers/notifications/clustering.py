@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ..errors import DataError, check_share
+from ..errors import check_number, check_share
 from .log import answered, days_in, incoming, one_person
 from .titles import cleaned, never_accepted
 
@@ -80,8 +80,7 @@ class TitleTypes:
         :meta private:
         """
         check_share("radius", self.radius)
-        if not isinstance(self.n_days, int | float) or not self.n_days > 0:
-            raise DataError(f"`n_days` must be a positive number, not {self.n_days!r}.")
+        check_number("n_days", self.n_days, "a positive number", lambda days: days > 0)
         self.reminders, least = never_accepted(log), days_in(log["time"]) / self.n_days
         rows, titles = cleaned(log, self.language)
         counted = [

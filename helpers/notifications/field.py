@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
+from ..errors import DataError, check_fraction
 from .applying import columns_of, deciding
 from .clustering import TitleTypes
 from .evaluation import people
 from .miner import PrefMiner
-from .mining import check_fraction
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

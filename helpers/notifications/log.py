@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..arrays import as_list
 from ..columns import Table, plain_name, plain_value
 from ..doubts import ask_if_split, reread, settled
 from ..errors import DataError, listing
@@ -128,7 +129,7 @@ def responses(
     """For each row: 0 for accept, 1 for dismiss, and -1 for one to leave out."""
     meaning: dict[Any, int] = {}
     for kind, words in ((0, accept), (1, dismiss), (-1, ignore)):
-        for word in words if pd.api.types.is_list_like(words) else [words]:
+        for word in as_list(words):
             if meaning.setdefault(plain_value(word), kind) != kind:
                 raise DataError(f"{word!r} is in more than one of `accept`, `dismiss` and `ignore`.")
     codes, values = table.values("response")

@@ -9,8 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from ..arrays import as_list
 from ..columns import plain_value
-from ..errors import DataError, check_share, listing
+from ..errors import DataError, check_fraction, check_share, listing
 from . import storage
 from .applying import columns_of, deciding
 from .clustering import TitleTypes
@@ -18,7 +19,7 @@ from .counting import Array, Counted, check_context, coded
 from .decisions import Decision, Rule, about, added, covering, standing
 from .lasting import History
 from .log import answered, days_in, incoming, one_person
-from .mining import as_table, check_fraction, pruned, supported
+from .mining import as_table, pruned, supported
 from .selection import trusted
 from .wording import sentence
 
@@ -244,9 +245,7 @@ class PrefMiner:
         return self
 
     def _decide(self, given: Sequence[Any], accepted: bool) -> Self:
-        numbers = [
-            number for some in given for number in (some if pd.api.types.is_list_like(some) else [some])
-        ]
+        numbers = [number for some in given for number in as_list(some)]
         mined = self._fitted()
         hiding = mined.index[mined["response"] == "dismiss"].tolist()
         if unknown := [number for number in numbers if number not in hiding]:

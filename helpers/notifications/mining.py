@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_one_of
+from ..errors import DataError, check_fraction, check_one_of
 from ..tables import Source, read_table
 from ..times import local_times
 from .counting import Array, Counted, check_context, coded
@@ -16,15 +16,6 @@ from .log import days_in, responses
 
 MAX_RULES = 2_000_000
 EXACT = 1 - 1e-12  # A threshold that is met exactly is met, whatever the rounding.
-
-
-def check_fraction(name: str, value: Any) -> float:
-    """`value`, if it lies from 0 to 1."""
-    number = isinstance(value, int | float | np.number)
-    if not number or not 0 <= value <= 1:
-        hint = f": did you mean {value / 100:g}?" if number and 1 < value <= 100 else "."
-        raise DataError(f"`{name}` is a fraction from 0 to 1, not {value!r}{hint}")
-    return float(value)
 
 
 def mine_rules(

@@ -13,9 +13,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from ..errors import check_count, check_one_of
+from ..errors import check_count, check_fraction, check_one_of
 from .log import TIMES_OF_DAY
-from .mining import check_fraction
 
 INVENTED = tomllib.loads(Path(__file__).with_name("inventions.toml").read_text(encoding="utf-8"))
 APPS = INVENTED["apps"]

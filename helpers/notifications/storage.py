@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..errors import DataError
+from ..writing import write_whole
 from .clustering import TitleTypes, Type
 from .decisions import Decision
 
@@ -32,13 +33,11 @@ def save(miner: Any, path: str | os.PathLike[str], overwrite: bool) -> None:
         "rules": rules.where(rules.notna(), None).to_dict("list"),
         "decisions": [asdict(decision) for decision in miner.decisions],
     }
-    part = path.with_name(f".{path.name}.part")
     try:
         text = json.dumps(
             saved, indent=1, default=lambda value: value.item() if hasattr(value, "item") else str(value)
         )
-        part.write_text(text, encoding="utf-8")
-        part.replace(path)
+        write_whole(path, text.encode())
     except OSError as error:
         raise DataError(f"Cannot write {path}: {error.strerror}.") from error
 

@@ -10,6 +10,7 @@ import snowballstemmer
 import stop_words
 
 from ..errors import check_one_of
+from ..names import fold
 from .log import answered, incoming, one_person
 
 # scikit-learn's English stop words hold a few that carry a notification's whole meaning.
@@ -60,7 +61,7 @@ def _letter_or_space(character: str) -> str:
 @lru_cache(maxsize=100_000)
 def _words(text: str) -> tuple[str, ...]:
     """The words of any script, in lower case. Punctuation, numbers and emoji are gone."""
-    text = re.sub(r"['’](s|t|re|ve|ll|d|m)\b", "", unicodedata.normalize("NFKC", text[:MAX_TITLE]).casefold())
+    text = re.sub(r"['’](s|t|re|ve|ll|d|m)\b", "", fold(text[:MAX_TITLE]))
     return tuple(
         word for word in "".join(map(_letter_or_space, text)).split() if len(word) > 1 or UNSPACED.match(word)
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import DataError, check_one_of, listing
+from ..errors import DataError, check_number, check_one_of, listing
 from ..names import respelt
 from ..tables import read_table
 from .gaze_files import (
@@ -56,8 +56,8 @@ def gaze_concentration(
       user stimulus  watched  on_aoi  concentration
     0    a       ad      1.0     0.5           25.0
     """
-    if max_gap is not None and not (isinstance(max_gap, int | float) and max_gap > 0):
-        raise DataError(f"`max_gap` must be a positive number of seconds, not {max_gap!r}.")
+    if max_gap is not None:
+        check_number("max_gap", max_gap, "a positive number of seconds", lambda gap: gap > 0)
     table = read_table(
         samples, {role: role for role in ("user", "stimulus", "time", "x", "y")}, {"device": "device"}
     )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..doubts import reread
-from ..errors import DataError, check_count
+from ..errors import DataError, check_count, check_number
 from .readers import MEASURES, read_daily, read_hourly
 
 if TYPE_CHECKING:
@@ -105,8 +105,8 @@ def chronotypes(hourly: pd.DataFrame, *, cut: float | None = None) -> pd.DataFra
     b         25.5  evening
     """
     hours = reread(read_hourly, hourly, missing=[], aliases={})
-    if cut is not None and not (isinstance(cut, int | float) and DAY_STARTS < cut < DAY_STARTS + 24):
-        raise DataError(f"`cut` must be an hour of the day, such as 14.5, not {cut!r}.")
+    if cut is not None:
+        check_number("cut", cut, "an hour of the day, such as 14.5", lambda at: 0 < at - DAY_STARTS < 24)
     weight = hours["steps"] if "steps" in hours else 60 - hours["asleep"]
     hour = (hours["time"].dt.hour - DAY_STARTS) % 24 + DAY_STARTS + 0.5
     midpoint = (hour * weight).groupby(hours["user"]).sum() / weight.groupby(hours["user"]).sum()

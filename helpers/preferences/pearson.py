@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import DataError, check_count
+from ..errors import DataError, check_count, check_number
 from .profiles import checked_profiles
 
 MAX_USERS = 10_000
@@ -17,8 +17,7 @@ def check_settings(min_overlap: int, **amounts: float) -> None:
     """Refuse an overlap below 2, or an amount that is not a number of 0 or more."""
     check_count("min_overlap", min_overlap, least=2)
     for name, value in amounts.items():
-        if not isinstance(value, int | float | np.number) or not 0 <= value < np.inf:
-            raise DataError(f"`{name}` must be a number of 0 or more, not {value!r}.")
+        check_number(name, value, "a number of 0 or more", lambda amount: 0 <= amount < np.inf)
 
 
 def shrunk(products: Any, squares: Any, overlap: Any, min_overlap: int, shrinkage: float) -> NDArray[Any]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..doubts import reread
-from ..errors import DataError, listing
+from ..errors import DataError, check_fraction, listing
 from ..names import Aliases, respelt
 from ..tables import read_table
 from .readers import read_categories, read_likes
@@ -190,8 +190,7 @@ def fuse(
     >>> fuse(gaze, social)["travel"].tolist()
     [130.0, 50.0]
     """
-    if not isinstance(gaze_weight, int | float | np.number) or not 0 <= gaze_weight <= 1:
-        raise DataError(f"`gaze_weight` must lie from 0 to 1, such as 0.6, not {gaze_weight!r}.")
+    check_fraction("gaze_weight", gaze_weight)
     gaze, social = aligned(gaze, social, aliases)
     return (gaze_weight * gaze + (1 - gaze_weight) * social).fillna(gaze).fillna(social)
 

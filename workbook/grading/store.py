@@ -1,7 +1,6 @@
 """The folder of results: its lock, its seed, its log, and the files that are kept in it."""
 
 import hashlib
-import os
 import re
 import secrets
 import sys
@@ -13,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from helpers import DataError
+from helpers.writing import write_whole
 
 from ..checking.verdicts import Verdict
 from .intake import folded
@@ -60,22 +60,12 @@ def file_name(student: str) -> str:
 
 
 def write(path: Path, content: bytes | str, precious: bool = False) -> None:
-    """Write a file whole or not at all. A `precious` one is private, and safe from a power cut."""
+    """`write_whole`, with any folders that it needs, unless the file holds this already."""
     content = content.encode(errors="replace") if isinstance(content, str) else content
     if path.is_file() and path.read_bytes() == content:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
-    try:
-        part.touch(0o600 if precious else 0o666)
-        with part.open("wb") as file:
-            file.write(content)
-            if precious:
-                file.flush()
-                os.fsync(file.fileno())
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
+    write_whole(path, content, precious)
 
 
 def kept_seed(folder: Path, given: str | None) -> str:

@@ -146,7 +146,7 @@ def test_many_features_with_many_values_count_only_what_occurs():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"min_confidence": 65}, r"did you mean 0.65\?"),
+        ({"min_confidence": 65}, r"Did you mean 0.65\?"),
         ({"context": ["locaton"]}, "Did you mean 'location'"),
         ({"context": ["sender"]}, "cannot be context"),
         ({"support_of": "both"}, "antecedent"),
