@@ -208,7 +208,8 @@ needed.mistake(
 )
 needed.mistake("Your line is on a logarithmic scale. Is the target?", replace=("np.log(target)", "target"))
 needed.mistake(
-    "Which does np.polyfit return first, the slope or the intercept?", replace=("b, a =", "a, b =")
+    "You say that the error never falls. Check your slope: which does np.polyfit return first?",
+    replace=("b, a =", "a, b ="),
 )
 
 

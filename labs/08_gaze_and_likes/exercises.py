@@ -55,7 +55,7 @@ first.mistake(
     "You count from the first sample. Give the time as it stands.", replace=("[0]", "[0] - time[0]")
 )
 first.mistake(
-    "No sample seems to be inside your box. Check the order of its sides, and which way y counts.",
+    "You never find a look. Do you try every sample? Check the order of the box's sides too.",
     replace=("top, right, bottom =", "bottom, right, top ="),
 )
 

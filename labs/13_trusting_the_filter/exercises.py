@@ -169,7 +169,8 @@ threshold.mistake(
     replace=("np.unique(scores)", "scores"),
 )
 threshold.mistake(
-    "You hide the scores below the threshold. Which side is hidden?", replace=(">= t]", "<= t]")
+    "No threshold ever passes your test. Check that test, and which side of a threshold is hidden.",
+    replace=(">= t]", "<= t]"),
 )
 
 

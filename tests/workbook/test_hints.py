@@ -119,6 +119,10 @@ def test_a_general_mistake_is_named(right, wrong, words, seed):
     assert re.search(words, verdict(right, wrong, seed).hint)
 
 
+def test_tiny_numbers_are_not_taken_for_a_constant_factor():
+    assert "factor" not in verdict(values, lambda x, alpha: 1e-12 * values(x, alpha, late=True)).hint
+
+
 def test_noise_gets_no_hint():
     noise = np.random.default_rng(0)
     hints = [

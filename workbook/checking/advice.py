@@ -47,6 +47,7 @@ ADVICE = {
     r"unsupported operand type.*'list'|can't multiply sequence|can only concatenate": (
         "It does arithmetic on a list or tuple, or joins two different kinds. Arithmetic needs an array."
     ),
+    r"bitwise_xor|for \^": "In Python, `^` is not a power. Write `**`.",
     "Cannot cast ufunc": "It puts fractions into an array of integers. Make that array hold floats.",
     "boolean (subtract|negative)": "NumPy does not subtract or negate Booleans. Make them integers first.",
     "values to unpack": "It unpacks a different number of values than there are. Print what it unpacks.",

@@ -34,8 +34,9 @@ def hint(key: Key, tried: list[Trial], shown: Trial) -> str:
 def known_mistake(key: Key, tried: list[Trial]) -> str:
     """The hint of a mistake with the answer's outcomes: on every case, or else on all but the edge cases."""
     for cases in (tried, [trial for trial in tried if not trial.when]):
-        wrong = sum(not trial.passed and "error" not in trial.given for trial in cases)
-        for number, text in enumerate(key["hints"] if cases is tried or wrong >= EVIDENCE else []):
+        # Many slips give one and the same wrong value, so only varied ones point to a mistake.
+        wrong = {repr(trial.given) for trial in cases if not trial.passed and "error" not in trial.given}
+        for number, text in enumerate(key["hints"] if cases is tried or len(wrong) >= EVIDENCE else []):
             if all(agrees(trial.mistakes[number], trial.given, key["tolerance"]) for trial in cases):
                 return str(text)
     return ""
@@ -84,7 +85,7 @@ def _constant(key: Key, group: list[Trial]) -> str:
         return ""
     return (
         f"It gives {show(values[0])[:60]} whatever the arguments are. "
-        "Does it return too early, or use a variable from outside the function?"
+        "Look for a test that never holds, an early `return`, or a variable from outside the function."
     )
 
 

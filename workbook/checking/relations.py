@@ -44,7 +44,8 @@ def relation(pairs: list[tuple[Numbers, Numbers]], sizes: dict[str, Numbers], to
     """
 
     def close(one: Numbers, other: Numbers | float) -> bool:
-        return bool(np.isclose(one, other, max(tolerance, 1e-6), 1e-9, equal_nan=True).all())
+        size = np.abs(np.nan_to_num(one, posinf=0, neginf=0)).max(initial=0)
+        return bool(np.isclose(one, other, max(tolerance, 1e-6), 1e-9 * size, equal_nan=True).all())
 
     wrong = [(right, given) for right, given in pairs if not close(right, given)]
     if len({right.tobytes() for right, _ in wrong}) < EVIDENCE:
