@@ -2,7 +2,7 @@
 
 import re
 
-from workbook.labs.master import SOLUTION
+from workbook.labs.solutions import SOLUTION
 
 
 def squeezed(text):

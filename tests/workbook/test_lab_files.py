@@ -11,6 +11,7 @@ from toy_class import LABS, SOLUTION, as_bytes, graded, hand_in
 from helpers import DataError
 from workbook.cli import main
 from workbook.labs import cells, keys, master, release, shipping
+from workbook.labs.files import MAX_FILE_BYTES
 
 FILES = {"files/data/pointing.csv": b"scale\n1\n", "files/a menu.png": bytes(range(256))}
 READS = "return np.cumsum(rewards, dtype=float) * pd.read_csv('files/data/pointing.csv').scale[0]"
@@ -78,7 +79,7 @@ def test_a_changed_file_makes_a_new_version_and_too_much_is_refused(tmp_path):
     before = lab.version
     hand_in(lab.folder, {"files/data/pointing.csv": b"scale\n2\n"})
     assert master.Lab(lab.folder).version != before
-    hand_in(lab.folder, {"files/film.mp4": bytes(master.MAX_FILE_BYTES)})
+    hand_in(lab.folder, {"files/film.mp4": bytes(MAX_FILE_BYTES)})
     with pytest.raises(DataError, match="500 files and 20 MB"):
         release.bundle(master.Lab(lab.folder))
 

@@ -8,7 +8,7 @@ import runpy
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,40 +16,11 @@ from helpers.errors import DataError, listing
 
 from ..checking.notebooks import ANSWER_MARK, ANSWER_STUB, Notebook
 from ..paths import COURSE, write_files
+from . import frame, points
 from .cells import read as read_cells
 from .exercise import Conclusion, Exercise
-
-SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.DOTALL | re.MULTILINE)
-HEADING = re.compile(r"^(## .*?)(?: \(([\d.]+) points?\))?$", re.MULTILINE)
-STUB = "raise NotImplementedError  # Write your code in place of this line."
-FILES = "files"
-MAX_FILES, MAX_FILE_BYTES = 500, 20_000_000
-SETUP = """\
-# Run this cell first. It loads the checker.
-import os
-import shutil
-import sys
-from pathlib import Path
-
-if not Path("helpers").is_dir() and Path("{name}.zip").exists():  # In Colab, upload the zip.
-    shutil.unpack_archive("{name}.zip", "bundle")
-# Safari unzips what it downloads, and Windows unzips into a second folder.
-for _folder in ("bundle/{name}", "{name}", "{name}/{name}"):
-    if not Path("helpers").is_dir() and Path(_folder, "helpers").is_dir():
-        os.chdir(_folder)
-        sys.path.insert(0, os.getcwd())
-        if "google.colab" in sys.modules:
-            os.system(f"{{sys.executable}} -m pip install -qr requirements.txt")
-
-from workbook.checking.checker import Checker
-
-check = Checker("{name}", version="{version}"{people})"""
-
-CLOSING = """\
-## Before you hand in
-
-Run the next cell to see where you stand. Then save this notebook and hand in the `.ipynb` file alone.
-To see what the grader will see, run `python -m workbook check {name}.ipynb` in a terminal, in this folder."""
+from .files import shipped
+from .solutions import SOLUTION, edited, solved, unmarked
 
 
 @dataclass(frozen=True)
@@ -72,15 +43,8 @@ class Lab:
 
     @cached_property
     def files(self) -> dict[str, bytes]:
-        """What students get beside their notebook, by its path from there. Hidden files stay behind."""
-        found = {path.relative_to(self.folder).as_posix(): path for path in (self.folder / FILES).rglob("*")}
-        found = {name: found[name] for name in sorted(found) if found[name].is_file() and "/." not in name}
-        if len(found) > MAX_FILES or sum(path.stat().st_size for path in found.values()) > MAX_FILE_BYTES:
-            raise DataError(
-                f"{self.name}/{FILES} is too large: the limit is {MAX_FILES} files "
-                f"and {MAX_FILE_BYTES // 10**6} MB in all."
-            )
-        return {name: path.read_bytes() for name, path in found.items()}
+        """What students get beside their notebook, by its path from there."""
+        return shipped(self.folder)
 
     @contextlib.contextmanager
     def among_its_files(self) -> Iterator[None]:
@@ -104,29 +68,15 @@ class Lab:
         return read_cells(text)
 
     @cached_property
-    def sections(self) -> dict[tuple[int, int], float]:
-        """The points under each heading that has any, by the heading's cell and its place in that cell."""
-        worth, heading = {exercise.name: exercise.points for exercise in self.exercises}, None
-        found: dict[tuple[int, int], float] = {}
-        for number, (kind, text) in enumerate(self.written):
-            if kind == "code":
-                points = sum(worth.get(name, 0) for name in _solved(text))
-            else:
-                heading = [heading, *((number, match.start()) for match in HEADING.finditer(text))][-1]
-                points = self.written_points * text.startswith(ANSWER_MARK)
-            if heading and points:
-                found[heading] = found.get(heading, 0) + points
-        return found
+    def sections(self) -> points.Sections:
+        """The points under each heading that has any."""
+        worth = {exercise.name: exercise.points for exercise in self.exercises}
+        return points.sections(self.written, worth, self.written_points)
 
     @cached_property
     def cells(self) -> list[tuple[str, str]]:
         """The master's cells, with each exercise's points in its heading."""
-
-        def priced(number: int, heading: re.Match[str]) -> str:
-            points = self.sections.get((number, heading.start()))
-            return f"{heading[1]} ({points:g} point{'s' * (points != 1)})" if points else heading[0]
-
-        return [(k, HEADING.sub(partial(priced, n), text)) for n, (k, text) in enumerate(self.written)]
+        return points.priced(self.written, self.sections)
 
     @property
     def title(self) -> str:
@@ -163,7 +113,7 @@ class Lab:
     @cached_property
     def sources(self) -> dict[str, str]:
         """The cell of each solution, by the name that it defines."""
-        return {name: text for kind, text in self.written if kind == "code" for name in _solved(text)}
+        return {name: text for kind, text in self.written if kind == "code" for name in solved(text)}
 
     @property
     def answers(self) -> set[str]:
@@ -201,40 +151,22 @@ class Lab:
         """An exercise's known mistakes, as answers that can be called."""
         answers = []
         for hint, wrong in exercise.mistakes:
-            code = self.sources[exercise.name]
-            for old, new in wrong if isinstance(wrong, list) else []:
-                if (count := code.count(old)) != 1:
-                    raise DataError(
-                        f"{self.name}, the mistake {hint!r}: {old!r} must be in the solution once, "
-                        f"and is there {count} times."
-                    )
-                code = code.replace(old, new)
-            answers.append(self.defined(code)[exercise.name] if isinstance(wrong, list) else wrong)
+            if isinstance(wrong, list):
+                code = edited(self.sources[exercise.name], wrong, f"{self.name}, the mistake {hint!r}")
+                wrong = self.defined(code)[exercise.name]
+            answers.append(wrong)
         return answers
 
     def framed(self, cells: list[tuple[str, str]], people: str = "") -> list[tuple[str, str]]:
         """The `cells` with the cell that loads the checker, and the closing check."""
-        tag = f', people="{people}"' if people else ""
-        setup = ("code", SETUP.format(name=self.name, version=self.version, people=tag))
-        closing = [("markdown", CLOSING.format(name=self.name)), ("code", "check()")]
-        return [cells[0], setup, *cells[1:], *closing]
+        return frame.framed(cells, self.name, self.version, people)
 
     def student_cells(self, solutions: bool = False) -> list[tuple[str, str]]:
         """The cells with stubs in place of the solutions, or with the solutions unmarked."""
-
-        def fill(block: re.Match[str]) -> str:
-            return block[2].rstrip("\n") if solutions else block[1] + STUB
-
-        cells = [(kind, SOLUTION.sub(fill, text)) for kind, text in self.cells]
+        cells = [(kind, unmarked(text, solutions)) for kind, text in self.cells]
         if any(re.search(r"(BEGIN|END)\s+SOLUTION", text, re.IGNORECASE) for _, text in cells):
             raise DataError(f"{self.name}/master.md has a solution mark that is misspelt or has no partner.")
         return cells
-
-
-def _solved(code: str) -> list[str]:
-    """The functions and classes that a cell defines, if it holds a solution."""
-    statements = ast.parse(code).body if SOLUTION.search(code) else []
-    return [s.name for s in statements if isinstance(s, ast.FunctionDef | ast.ClassDef)]
 
 
 @cache

@@ -11,8 +11,9 @@ from ..checking import hidden
 from ..checking.notebooks import ANSWER_MARK
 from ..checking.outcomes import Key
 from . import keys
-from .master import SOLUTION, Lab
+from .master import Lab
 from .release import as_notebook, bundle, write_new
+from .solutions import SOLUTION
 
 TEST = """\
 # {name}, {group} cases. The hidden test draws fresh ones too.

@@ -11,8 +11,9 @@ from ..checking.outcomes import Key
 from ..checking.verdicts import NOT_ATTEMPTED, PASSED, Verdict, judge
 from . import keys, personal
 from .exercise import Conclusion, Exercise
-from .master import HEADING, Lab
+from .master import Lab
 from .personal import People
+from .points import HEADING
 
 
 def faults(lab: Lab, seeds: int = 2) -> Iterator[str]:

@@ -14,7 +14,8 @@ from ..checking.verdicts import PASSED
 from ..running.saved import rehearse
 from ..running.session import Limits
 from . import keys
-from .master import FILES, Lab
+from .files import FILES
+from .master import Lab
 
 LINK = re.compile(
     r"""<\w+\s[^>]*?\b(?:src|href|data)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE

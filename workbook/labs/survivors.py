@@ -7,8 +7,9 @@ from ..checking.calling import call_group
 from ..checking.outcomes import Key, agrees
 from . import keys
 from .exercise import Conclusion, Exercise
-from .master import SOLUTION, Lab
+from .master import Lab
 from .mutants import mutants
+from .solutions import SOLUTION
 
 SEEDS = 20  # On which a survivor is tried again, to see whether it changes any result.
 
