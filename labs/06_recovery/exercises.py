@@ -198,7 +198,10 @@ needed.mistake(
 needed.mistake(
     "Your line predicts the length from the RMSE. Least squares gives another line that way round.",
     replace=[
-        ("np.log(lengths), np.log(rmses)", "np.log(rmses), np.log(lengths)"),
+        (
+            "np.log(lengths), np.log(rmses), 1)",
+            "np.log(rmses), np.log(lengths), 1) if np.ptp(rmses) else (0, 0)",
+        ),
         ("(np.log(target) - a) / b", "a + b * np.log(target)"),
     ],
 )
