@@ -4,9 +4,11 @@ copyright: "2027"
 only_build_toc_files: true
 exclude_patterns: [".*", ".*/**", _build]
 
-# `workbook build` runs the pages itself, in parallel and cached, and hands over finished notebooks.
 execute:
-  execute_notebooks: "off"
+  execute_notebooks: cache
+  run_in_temp: true
+  stderr_output: error
+  timeout: 300
 
 bibtex_bibfiles: [book/reference/references.bib]
 
@@ -29,6 +31,8 @@ sphinx:
     myst_heading_anchors: 3
     html_context: {default_mode: auto}
     nb_merge_streams: true
+    nb_execution_raise_on_error: true
+    nb_execution_show_tb: true
     html_copy_source: false
     autodoc_typehints: none
     autodoc_member_order: bysource

@@ -19,6 +19,13 @@ def _close_figures():
 
 
 @pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """A folder that all the workers of a run share."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
 def lacking():
     """Skip for want of something, unless CI promised that everything is there."""
 

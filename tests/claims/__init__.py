@@ -61,10 +61,12 @@ def file_of(page):
 @cache
 def claims_of(page):
     _declared.clear()
-    runpy.run_path(str(file_of(page)))
+    if file_of(page).exists():
+        runpy.run_path(str(file_of(page)))
     return list(_declared)
 
 
+@cache
 def placed(page):
     """Each cell of a page, with the claims that quote its prose, code, caption or alt text."""
     cells = [cell for cell in page.notebook().cells if not cell.metadata.get("quotes")]
@@ -77,6 +79,12 @@ def placed(page):
     return [
         (c, [each for each in claims_of(page) if each.words in t]) for c, t in zip(cells, texts, strict=True)
     ]
+
+
+def verdicts_at(name, cell, variables):
+    """Whether each claim of one cell holds, for a page that is running. One that says how often may fail."""
+    (own,) = [claims for found, claims in placed(pages.Page(name)) if found.id == cell]
+    return [(each.words, each.holds(variables) or each.share is not None) for each in own]
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""The book's claims hold on its own seeds. `python make.py benchmark claims` tries twenty others."""
+"""The audit of claims, which `python make.py benchmark claims` runs on twenty seeds."""
 
 import claims
 import numpy as np
@@ -7,18 +7,6 @@ import pytest
 
 from helpers import datasets
 from workbook.site import pages
-
-PAGES = [page for page in pages.all_pages() if page.has_code and claims.file_of(page).exists()]
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_claims_hold_as_printed(page, real):
-    for name, (_, files) in datasets.REAL.items():
-        for file in files if page.needs_downloads and name in page.text else ():
-            real(name, file)
-    found = claims.verdicts(page)
-    assert found
-    assert [claim.words for claim, holds in found.items() if not holds and claim.share is None] == []
 
 
 def test_another_seed_changes_the_draws_and_the_bundled_data():

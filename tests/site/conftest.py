@@ -1,19 +1,19 @@
-import os
 import shutil
 
 import pytest
 from filelock import FileLock
+from page_runs import fill_cache
 
 from helpers import DataError
 from workbook.paths import COURSE
-from workbook.site import assets, browser, build
+from workbook.site import assets, browser, build, execution
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site(shared):
     """The whole book, built once for all the workers of a run, where `make.py book` builds it."""
-    out, base = COURSE / "_build/html", tmp_path_factory.getbasetemp()
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    out = COURSE / "_build/html"
+    fill_cache(shared, out.with_name(execution.CACHE))
     with FileLock(shared / "site.lock"):
         if not (shared / "site.built").exists():
             build.build(out)

@@ -49,7 +49,7 @@ def test_no_page_is_heavy_and_every_figure_has_real_alt_text(site):
         )
         alts = [image.get("alt", "") for image in soup(path).select("article img")]
         assert all(len(alt.split()) >= 8 for alt in alts) and len(set(alts)) == len(alts), page.name
-        assert "{eval}" not in soup(path).text
+        assert not re.search(r"\{eval\}|QUOTED\d", str(soup(path)))
 
 
 @pytest.mark.parametrize(
@@ -124,11 +124,11 @@ def test_with_an_address_notebooks_fetch_what_they_need(site, tmp_path, student_
     ],
 )
 def test_colab_and_binder_links_follow_from_the_address(url, repository):
-    text = downloads.with_links("# Title\n", PAGES[0], {}, "a.ipynb", Address.of(COURSE, url))
-    assert (f"colab.research.google.com/github/{repository}/blob/gh-pages/notebooks/a.ipynb" in text) == bool(
+    text = downloads.with_links("# Title\n", pages.Page("book/1"), Address.of(COURSE, url))
+    assert (f"colab.research.google.com/github/{repository}/blob/gh-pages/notebooks/1.ipynb" in text) == bool(
         repository
     )
-    assert (f"mybinder.org/v2/gh/{repository}/gh-pages?labpath=notebooks/a.ipynb" in text) == bool(repository)
+    assert (f"mybinder.org/v2/gh/{repository}/gh-pages?labpath=notebooks/1.ipynb" in text) == bool(repository)
 
 
 def test_the_pdf_has_a_chapter_and_then_its_lab(site, tmp_path, lacking):

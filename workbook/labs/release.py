@@ -32,7 +32,10 @@ In Colab, open `{name}.ipynb` (File, Upload notebook), then upload `{name}.zip` 
 If something does not work, run `python -m workbook doctor`. Before you hand in, save the notebook and run
 `python -m workbook check {name}.ipynb`.
 """
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+METADATA = {
+    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+    "language_info": {"name": "python"},
+}
 
 
 def as_notebook(cells: Sequence[tuple[str, str]]) -> NotebookNode:
@@ -41,7 +44,7 @@ def as_notebook(cells: Sequence[tuple[str, str]]) -> NotebookNode:
         (new_code_cell if kind == "code" else new_markdown_cell)(text, id=f"cell-{number}")
         for number, (kind, text) in enumerate(cells)
     ]
-    return new_notebook(cells=made, metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}})
+    return new_notebook(cells=made, metadata=METADATA)
 
 
 def bundle(lab: Lab, solutions: bool = False, people: People | None = None) -> dict[str, bytes]:

@@ -13,6 +13,7 @@ PACKAGES = {
     "mathjax": ("mathjax@3.2.2", ("es5/tex-chtml-full.js", "es5/output/chtml/fonts/", "LICENSE")),
     "widgets": ("@jupyter-widgets/html-manager@1.0.15", ("dist/embed.js", "LICENSE")),
 }
+NO_NPM = "npm was not found, so pages will load their maths and sliders from a public CDN."
 
 
 def unpack(package: str, wanted: tuple[str, ...], folder: Path) -> None:
@@ -39,7 +40,7 @@ def fetch(folder: Path) -> None:
     """Fill `folder` with the scripts that it lacks, if npm is installed."""
     lacking = [name for name in PACKAGES if not (folder / name).is_dir()]
     if lacking and not shutil.which("npm"):
-        print("npm was not found, so pages will load their maths and sliders from a public CDN.")
+        print(NO_NPM)
         return
     for name in lacking:
         unpack(*PACKAGES[name], folder / name)

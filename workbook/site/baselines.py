@@ -9,14 +9,16 @@ import nbformat
 from helpers import DataError
 
 from .execution import execute
-from .pages import KERNEL, Page, matching
+from .pages import Page, matching
 
 
 def store(page: Page) -> None:
     """Run a page and store its outputs. Pictures are kept only where the build needs them."""
     notebook = execute(page)
-    notebook.metadata = {"kernelspec": KERNEL} | {
-        key: value for key, value in notebook.metadata.items() if key == "widgets" and page.needs_downloads
+    notebook.metadata = {
+        key: value
+        for key, value in notebook.metadata.items()
+        if key == "kernelspec" or (key == "widgets" and page.needs_downloads)
     }
     for cell in notebook.cells:
         cell.metadata = {}

@@ -78,7 +78,7 @@ def library() -> bytes:
 
 def lab_files(lab: Lab, address: Address, cache: Path) -> dict[str, bytes]:
     """A lab's zip; and, where the site has an address, a notebook that fetches it."""
-    digest = hashlib.sha256(surroundings() + lab.version.encode())
+    digest = hashlib.sha256((surroundings() + lab.version).encode())
     for file in sorted(PACKAGE.glob("*/*.py")) + sorted(PACKAGE.glob("*.py")):
         digest.update(file.read_bytes() if file.parent.name != "site" else b"")
     kept = cache / f"{lab.name}.{digest.hexdigest()[:20]}.zip"
@@ -99,13 +99,21 @@ def lab_files(lab: Lab, address: Address, cache: Path) -> dict[str, bytes]:
     return files
 
 
-def binder_files() -> dict[str, bytes]:
-    """What Binder reads to make its environment."""
-    return {"binder/requirements.txt": LIBRARIES.encode(), "binder/runtime.txt": b"python-3.12\n"}
+def shared_files(address: Address) -> dict[str, bytes]:
+    """The library, and what GitHub Pages and Binder read."""
+    binder = {"binder/requirements.txt": LIBRARIES.encode(), "binder/runtime.txt": b"python-3.12\n"}
+    return {f"{FOLDER}/library.zip": library(), ".nojekyll": b""} | (binder if address.repository else {})
 
 
-def with_links(text: str, page: Page, downloads: dict[str, str], launch: str, address: Address) -> str:
-    """A page's text with a row of links under its title. `downloads` are files by label."""
+def with_links(text: str, page: Page, address: Address) -> str:
+    """A chapter's or a lab's text with a row of links under its title."""
+    if page.is_lab:
+        launch, downloads = f"lab_{page.stem}.ipynb", {"Download the lab": f"{page.stem}.zip"}
+    else:
+        launch = f"{page.stem}.ipynb"
+        downloads = {"Download the notebook": launch} | (
+            {} if address.url else {"and its library": "library.zip"}
+        )
     up = "../" * page.name.count("/")
     links = [f'<a href="{up}{FOLDER}/{file}" download>{label}</a>' for label, file in downloads.items()]
     links += [

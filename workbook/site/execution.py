@@ -13,6 +13,8 @@ from importlib import metadata
 from pathlib import Path
 
 import nbformat
+from jupyter_cache import get_cache
+from jupyter_cache.base import CacheBundleIn
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from nbformat import NotebookNode
@@ -24,22 +26,29 @@ from .pages import Page, code_cells, with_outputs
 
 # Pages run one to a core, and a progress bar must not end up in the book.
 ENVIRONMENT = {"TQDM_DISABLE": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+CACHE = ".jupyter_cache"  # Where Jupyter Book keeps it, beside the site.
 LIBRARIES = ("numpy", "scipy", "pandas", "matplotlib", "seaborn", "scikit-learn", "ipywidgets")
 
 
 @cache
-def surroundings() -> bytes:
+def surroundings() -> str:
     """A digest of everything but its own code that a page's outputs depend on."""
-    files = [*Path(helpers.__file__).parent.rglob("*.py"), *datasets.BUNDLED.rglob("*.csv")]
+    found = {*Path(helpers.__file__).parent.rglob("*.*"), *datasets.BUNDLED.rglob("*.csv")}
+    files = [file for file in found if file.is_file() and file.suffix not in (".pyc", ".md")]
     digest = hashlib.sha256(repr([metadata.version(name) for name in LIBRARIES]).encode())
     for file in sorted(files):
         digest.update(file.read_bytes())
-    return digest.digest()
+    return digest.hexdigest()
 
 
-def execute(page: Page) -> NotebookNode:
-    """Run a page in an empty folder. An error or a warning stops the build."""
-    notebook, started = page.notebook(), time.perf_counter()
+def without_colours(text: str) -> str:
+    """A terminal's output as plain text."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
+
+
+def execute(page: Page, notebook: NotebookNode | None = None) -> NotebookNode:
+    """Run a page, or a `notebook` made from it, in an empty folder. An error or a warning stops the build."""
+    notebook, started = notebook or page.notebook(), time.perf_counter()
     notebook.cells = code_cells(notebook)
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(notebook, timeout=300, record_timing=False, coalesce_streams=True)
@@ -51,7 +60,7 @@ def execute(page: Page) -> NotebookNode:
         try:
             client.execute(cwd=folder, env=os.environ | ENVIRONMENT, cleanup_kc=True)
         except (CellExecutionError, CellTimeoutError) as error:
-            raise DataError(f"{page.name} failed:\n" + re.sub(r"\x1b\[[\d;]*m", "", str(error))) from None
+            raise DataError(f"{page.name} failed:\n{without_colours(str(error))}") from None
     for cell in notebook.cells:
         for output in cell.outputs:
             if output.get("name") == "stderr":
@@ -60,32 +69,31 @@ def execute(page: Page) -> NotebookNode:
     return notebook
 
 
-def cached(page: Page, folder: Path) -> NotebookNode:
-    """A page's code cells with their outputs, from the cache in `folder` if they are there."""
-    code = repr([cell.source for cell in code_cells(page.notebook())]).encode()
-    stem = page.name.replace("/", "-")
-    file = folder / f"{stem}.{hashlib.sha256(surroundings() + code).hexdigest()[:20]}.ipynb"
-    if not file.exists():
-        notebook = execute(page)
-        folder.mkdir(parents=True, exist_ok=True)
-        for old in folder.glob(f"{stem}.*"):
-            old.unlink()
-        nbformat.write(notebook, file.with_suffix(".part"))
-        file.with_suffix(".part").replace(file)
-    return nbformat.read(file, as_version=4)
+def cacheable(notebook: NotebookNode) -> NotebookNode:
+    """The cache knows a notebook by its code alone, so a hidden cell must name its surroundings."""
+    notebook.cells.append(
+        nbformat.v4.new_code_cell(f"# {surroundings()}", metadata={"tags": ["remove-cell"]})
+    )
+    return notebook
 
 
-def finished(pages: Sequence[Page], folder: Path) -> list[NotebookNode]:
-    """Each page as a notebook with its outputs."""
+def keep(page: Page, executed: NotebookNode, folder: Path) -> None:
+    """Put a page's outputs into the cache in `folder`."""
+    bundle = CacheBundleIn(cacheable(with_outputs(page, executed)), page.name)
+    kept = get_cache(folder)
+    kept.change_cache_limit(100)
+    kept.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
 
-    def finish(page: Page) -> NotebookNode:
-        if not page.needs_downloads:
-            return with_outputs(page, cached(page, folder))
-        return with_outputs(page, stored(page))
 
-    surroundings()
+def fill(pages: Sequence[Page], folder: Path) -> None:
+    """Run the pages that the cache in `folder` lacks, side by side."""
+    kept = get_cache(folder)
+    known = {record.hashkey for record in kept.list_cache_records()}
+    runnable = [page for page in pages if page.has_code and not page.needs_downloads]
+    lacking = [p for p in runnable if kept.create_hashed_notebook(cacheable(p.notebook()))[1] not in known]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(finish, pages))
+        for page, executed in zip(lacking, pool.map(execute, lacking), strict=True):
+            keep(page, executed, folder)
 
 
 def stored(page: Page) -> NotebookNode:

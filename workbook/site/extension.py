@@ -1,4 +1,4 @@
-"""What the book adds to Sphinx: checkpoints, the game, captions, search and locally served scripts."""
+"""What the book adds to Sphinx: its sources, numbers, checkpoints, captions, search and scripts."""
 
 import dataclasses
 import re
@@ -8,16 +8,15 @@ from typing import Any
 
 from docutils import nodes
 from docutils.statemachine import StringList
-from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
-from sphinx.util import docname_join, logging
+from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 
 from helpers import DataError
 
-from . import checkpoints, listings, plain, search, source
+from . import assets, checkpoints, listings, plain, quotes, search, source, sources
 
 LOGGER = logging.getLogger(__name__)
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -109,20 +108,11 @@ class Figures(SphinxPostTransform):
 
 def _use_local_scripts(app: Sphinx, config: Config) -> None:
     config.html_static_path.append(str(Path(__file__).parent / "static"))
-    vendor = Path(app.srcdir).parent / "scripts"
+    assets.fetch(vendor := Path(app.outdir).with_name(".scripts"))
     if (vendor / "widgets").is_dir():
         config.html_static_path.append(str(vendor))
         config.mathjax_path = "mathjax/es5/tex-chtml-full.js"
         config.nb_ipywidgets_js = {"widgets.js": {}}
-
-
-def _link_to_pages(app: Sphinx, doctree: nodes.document) -> None:
-    """A link to `page.md` still finds the page, although it reaches Sphinx as a notebook."""
-    for link in doctree.findall(addnodes.pending_xref):
-        path, _, anchor = link["reftarget"].partition("#")
-        if link.get("reftype") == "myst" and path.endswith(".md"):
-            link["reftarget"] = docname_join(app.env.docname, path.removesuffix(".md"))
-            link["refdomain"], link["reftargetid"] = "doc", anchor or None
 
 
 def _public_signature(
@@ -165,7 +155,12 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("bandit-game", GameDirective)
     app.add_post_transform(Figures)
     app.connect("config-inited", _use_local_scripts)
-    app.connect("doctree-read", _link_to_pages)
+    app.add_config_value("workbook_only", [], "env")
+    app.add_config_value("workbook_digest", "", "env")
+    app.connect("config-inited", sources.prepare)
+    app.connect("source-read", sources.read)
+    app.add_transform(quotes.Numbers)
+    app.connect("build-finished", sources.write_downloads)
     app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-process-signature", _public_signature)
     app.connect("builder-inited", listings.use_lines)

@@ -1,16 +1,18 @@
 """Parts of pages that are drawn from the rest of the course, so that they cannot go stale."""
 
 import re
-from pathlib import Path
 
 from helpers import datasets
 
 from ..labs.master import Lab, all_labs
 from . import checkpoints
-from .pages import all_pages
+from .lab_pages import lab_page
+from .pages import Page, all_pages
+
+PLACE = re.compile(r"^<!-- generated: (\w+) -->$", re.MULTILINE)
 
 
-def data_cards(_: Path) -> str:
+def data_cards(_: Page) -> str:
     """The card of each bundled set."""
     return "\n\n".join(
         "#" + card.read_text(encoding="utf-8") for card in sorted(datasets.BUNDLED.glob("*/README.md"))
@@ -24,10 +26,10 @@ def _notes(lab: Lab) -> dict[str, str]:
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-def teaching_notes(root: Path) -> str:
+def teaching_notes(here: Page) -> str:
     """Each lab's notes. Students can read the site, so only sections known to hold no answer are shown."""
     parts = []
-    for lab in all_labs(root / "labs"):
+    for lab in all_labs(here.root / "labs"):
         notes = _notes(lab)
         parts += [f"## {lab.title}", notes[""], f"[Open the lab](../../labs/{lab.name}.md)."]
         # Where students draw conclusions of their own, the misconceptions would give those away.
@@ -36,10 +38,10 @@ def teaching_notes(root: Path) -> str:
     return "\n\n".join(parts)
 
 
-def objectives(root: Path) -> str:
+def objectives(here: Page) -> str:
     """For each lab: the objectives in its teaching notes, and the key to its chapter's checkpoints."""
-    chapters, parts = {page.stem[:2]: page for page in all_pages(root) if page.has_code}, []
-    for lab in all_labs(root / "labs"):
+    chapters, parts = {page.stem[:2]: page for page in all_pages(here.root) if page.has_code}, []
+    for lab in all_labs(here.root / "labs"):
         parts += [f"## {lab.title}", _notes(lab).get("Objectives", "")]
         if page := chapters.get(lab.name[:2]):
             key = []
@@ -52,9 +54,7 @@ def objectives(root: Path) -> str:
     return "\n\n".join(parts)
 
 
-def filled(text: str, root: Path) -> str:
-    """The text, with each line `<!-- generated: NAME -->` replaced by what that function here returns."""
-    makers = {"data_cards": data_cards, "objectives": objectives, "teaching_notes": teaching_notes}
-    return re.sub(
-        r"^<!-- generated: (\w+) -->$", lambda match: makers[match[1]](root), text, flags=re.MULTILINE
-    )
+def filled(page: Page) -> str:
+    """A page's text, with each line `<!-- generated: NAME -->` replaced by what that function returns."""
+    makers = {maker.__name__: maker for maker in (data_cards, objectives, teaching_notes, lab_page)}
+    return PLACE.sub(lambda match: makers[match[1]](page), page.text)

@@ -2,6 +2,7 @@
 
 from ..checking.notebooks import ANSWER_STUB
 from ..labs.master import Lab
+from .pages import Page
 
 HOW = """\
 :::{{admonition}} Doing this lab
@@ -10,8 +11,9 @@ Download the lab, unzip it, and open `{name}.ipynb`. The notebook checks your an
 :::"""
 
 
-def lab_page(lab: Lab) -> str:
-    """The page's MyST."""
+def lab_page(page: Page) -> str:
+    """The MyST of the lab in the folder beside the page."""
+    lab = Lab(page.root / page.name)
     (_, first), *rest = lab.student_cells()
     title, _, opening = first.partition("\n")
     shown = [

@@ -1,6 +1,5 @@
 """The book's pages, and the numbers that their prose takes from their code."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,15 +9,16 @@ from typing import Any
 
 import jupytext
 import yaml
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
 
 from helpers import DataError
 
+from ..labs.release import METADATA
 from ..paths import COURSE
 
 EVAL = re.compile(r"\{eval\}`([^`]+)`")
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+LABELS = ("caption", "alt")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,11 @@ class Page:
         return self.name.startswith("book/") and self.text.startswith("---\njupytext:")
 
     @property
+    def is_lab(self) -> bool:
+        """Whether the page shows the lab in the folder of the same name."""
+        return self.name.startswith("labs/")
+
+    @property
     def needs_downloads(self) -> bool:
         """Whether the page reads real data. The build then shows its stored outputs."""
         return self.name.startswith("book/cases/")
@@ -69,7 +74,7 @@ class Page:
                 )
         for number, cell in enumerate(cells):
             cell.id = f"cell-{number}"
-        notebook.cells, notebook.metadata = cells, {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+        notebook.cells, notebook.metadata = cells, from_dict(METADATA)
         notebook.nbformat_minor = 5
         return notebook
 
@@ -77,7 +82,7 @@ class Page:
 def _prose(cell: NotebookNode) -> list[str]:
     if cell.cell_type == "markdown":
         return [cell.source]
-    return [cell.metadata.get(key, "") for key in ("caption", "alt")]
+    return [cell.metadata.get(key, "") for key in LABELS]
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
@@ -98,31 +103,6 @@ def with_outputs(page: Page, executed: NotebookNode) -> NotebookNode:
     if "widgets" in executed.metadata:
         notebook.metadata["widgets"] = executed.metadata.widgets
     return notebook
-
-
-def with_numbers(notebook: NotebookNode) -> NotebookNode:
-    """Write the quoted numbers into the prose, and drop the cells that printed them."""
-    cells: list[NotebookNode] = []
-    for cell in notebook.cells:
-        if not cell.metadata.get("quotes"):
-            cells.append(cell)
-            continue
-        values = iter(json.loads("".join(output.text for output in cell.outputs)))
-        quoting = cells[-1]
-        if quoting.cell_type == "markdown":
-            quoting.source = _filled(quoting.source, values)
-        for key in ("caption", "alt"):
-            if key in quoting.metadata:
-                quoting.metadata[key] = _filled(quoting.metadata[key], values)
-    notebook.cells = cells
-    return notebook
-
-
-def _filled(text: str, values: Iterator[str]) -> str:
-    def typeset(value: str) -> str:
-        return re.sub(r"^-(?=\d)", "\N{MINUS SIGN}", re.sub(r"^-(?=0\.?0*%?$)", "", value))
-
-    return EVAL.sub(lambda _: typeset(next(values)), text)
 
 
 def all_pages(root: Path = COURSE) -> list[Page]:
@@ -146,3 +126,8 @@ def matching(words: Sequence[str], root: Path = COURSE) -> list[Page]:
         if not any(word in page.name for page in pages):
             raise DataError(f"No page in _toc.yml has {word!r} in its name.")
     return [page for page in pages if not words or any(word in page.name for word in words)]
+
+
+def wanted(only: Sequence[str], root: Path = COURSE) -> list[Page]:
+    """The pages to build. The glossary and bibliography are always among them, since chapters link there."""
+    return matching([*only, "/glossary", "/bibliography"] if only else [], root)

@@ -25,7 +25,7 @@ PUBLIC = (
 def write_zip(app: Sphinx) -> list[Any]:
     """Put the source, without the labs, on a site that has no repository to link to."""
     Path(app.outdir, ZIP).unlink(missing_ok=True)
-    if not Address.of(Path(app.srcdir)).source:
+    if not Address.of(Path(app.srcdir), app.config.html_baseurl).source:
         found = {
             file.relative_to(COURSE).as_posix(): file for pattern in PUBLIC for file in COURSE.glob(pattern)
         }
@@ -38,7 +38,7 @@ def write_zip(app: Sphinx) -> list[Any]:
 
 def link_in_footer(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
     """Add the link after the licence."""
-    url = Address.of(Path(app.srcdir)).source
+    url = Address.of(Path(app.srcdir), app.config.html_baseurl).source
     label = "Source" if url else "Source, without the labs (zip)"
     link = f'<a href="{escape(url or context["pathto"](ZIP, 1))}">{label}</a>'
     context["theme_extra_footer"] = f"{context['theme_extra_footer']} {link}"

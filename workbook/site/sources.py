@@ -1,0 +1,68 @@
+"""What Sphinx reads for each page, and when it must read it again."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import jupytext
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from helpers import datasets
+
+from ..labs.master import Lab
+from ..paths import PACKAGE, write_files
+from . import downloads, execution, generated, quotes
+from .address import Address
+from .pages import Page, wanted
+
+
+def prepare(app: Sphinx, config: Config) -> None:
+    """Have every page read again after a change to the library, the data, the contents or this extension."""
+    digest = hashlib.sha256(execution.surroundings().encode() + Path(app.srcdir, "_toc.yml").read_bytes())
+    for file in sorted(PACKAGE.glob("*/*.py")):
+        digest.update(file.read_bytes())
+    config.workbook_digest = digest.hexdigest() + config.html_baseurl
+    os.environ.update(execution.ENVIRONMENT)
+
+
+def read(app: Sphinx, name: str, source: list[str]) -> None:
+    """Put the page as it is built in place of the page as it is written."""
+    root = Path(app.srcdir)
+    page, address = Page(name, root), Address.of(root, app.config.html_baseurl)
+    if page not in wanted(app.config.workbook_only, root):
+        source[0] = f"# {page.stem}\n"
+    elif page.has_code:
+        notebook = quotes.marked(execution.cacheable(page.notebook()))
+        notebook.cells[0].source = downloads.with_links(notebook.cells[0].source, page, address)
+        source[0] = jupytext.writes(notebook, "md:myst")
+        if page.needs_downloads:
+            app.env.note_dependency(str(page.stored))
+            execution.keep(page, execution.stored(page), Path(app.outdir).with_name(execution.CACHE))
+    elif generated.PLACE.search(page.text):
+        chapters = [] if page.is_lab else root.glob("book/*/[0-9]*.md")
+        labs = root.glob(f"{name}/*.*" if page.is_lab else "labs/*/*.*")
+        for file in [*chapters, *labs, *datasets.BUNDLED.glob("*/README.md")]:
+            app.env.note_dependency(str(file))
+        text = generated.filled(page)
+        source[0] = downloads.with_links(text, page, address) if page.is_lab else text
+
+
+def write_downloads(app: Sphinx, failure: Exception | None) -> None:
+    """Write the notebooks and labs beside the pages, and remove the pages that have left the book."""
+    if failure or app.builder.format != "html":
+        return
+    root, out = Path(app.srcdir), Path(app.outdir)
+    address, files = Address.of(root, app.config.html_baseurl), {}
+    for page in wanted(app.config.workbook_only, root):
+        if page.has_code:
+            notebook = quotes.filled(page.notebook(), app.env.metadata[page.name]["quoted"])
+            files[f"{downloads.FOLDER}/{page.stem}.ipynb"] = downloads.page_notebook(page, notebook, address)
+        elif page.is_lab:
+            files |= downloads.lab_files(Lab(root / page.name), address, Path(app.doctreedir, "zips"))
+    for file in [*out.glob(f"{downloads.FOLDER}/*"), *out.glob("binder/*")]:
+        file.unlink()
+    for file in [*out.glob("book/**/*.html"), *out.glob("labs/*.html")]:
+        if file.relative_to(out).with_suffix("").as_posix() not in app.env.found_docs:
+            file.unlink()
+    write_files(files | downloads.shared_files(address), out)
