@@ -7,14 +7,18 @@ import venv
 
 RUN_ALL = """
 import sys, nbclient, nbformat
-notebook = nbformat.read(sys.argv[1], 4)
+notebook, ends = nbformat.read(sys.argv[1], 4), []
+for name in sys.argv[2:]:
+    ends.append(len(notebook.cells))
+    notebook.cells += [nbformat.v4.new_code_cell("%reset -f"), *nbformat.read(name, 4).cells]
 client = nbclient.NotebookClient(notebook, timeout=300)
 client.km = client.create_kernel_manager()
 client.km.kernel_spec.argv[0] = sys.executable
 client.execute(cleanup_kc=True)
-outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-assert not [output.text for output in outputs if output.get("name") == "stderr"]
-print(outputs[-1].get("text"))
+for start, end in zip([0, *ends], [*ends, None]):
+    outputs = [output for cell in notebook.cells[start:end] for output in cell.get("outputs", [])]
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+    print(outputs[-1].get("text"), end="\\f")
 """
 
 
@@ -35,8 +39,11 @@ def run(python, folder, *arguments):
     )
 
 
-def run_notebook(python, path):
-    """Run a notebook from top to bottom, with no error or warning. Returns the last thing it printed."""
-    done = run(python, path.parent, "-c", RUN_ALL, path.name)
+def run_notebook(python, path, *later):
+    """Run a notebook from top to bottom, with no error or warning. Returns the last thing it printed.
+
+    `later` ones follow in the same kernel, each with no names defined. A form feed ends each one's text.
+    """
+    done = run(python, path.parent, "-c", RUN_ALL, path.name, *later)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout

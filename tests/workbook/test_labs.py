@@ -6,20 +6,19 @@ import json
 import re
 import sys
 import zipfile
+from functools import reduce
 
 import pytest
 from clean_python import run, run_notebook
-from solution_leaks import leaks, squeezed
+from solution_leaks import leaked_mistakes, leaks
 
 from workbook.labs import master, proofs, release
 
 LABS = pytest.mark.parametrize("lab", master.all_labs(), ids=lambda lab: lab.name)
 
 
-def unzipped(lab, tmp_path, solutions=False):
-    zipfile.ZipFile(io.BytesIO(release.zipped(lab.name, release.bundle(lab, solutions)))).extractall(
-        tmp_path / "mý labs"
-    )
+def unzipped(lab, files, tmp_path):
+    zipfile.ZipFile(io.BytesIO(release.zipped(lab.name, files))).extractall(tmp_path / "mý labs")
     return tmp_path / "mý labs" / lab.name
 
 
@@ -45,15 +44,20 @@ def test_a_lab_has_its_shape(lab):
 
 
 @LABS
-@pytest.mark.parametrize("solved", [False, True], ids=["blank", "solved"])
-def test_the_notebook_runs_from_its_zip_without_the_project(lab, solved, tmp_path, student_python):
-    last = run_notebook(student_python, unzipped(lab, tmp_path, solved) / f"{lab.name}.ipynb")
-    assert f"{len(lab.exercises) * solved} of {len(lab.exercises)} exercises passed" in last
+def test_the_notebook_runs_from_its_zip_without_the_project(lab, tmp_path, student_python):
+    name, total = f"{lab.name}.ipynb", len(lab.exercises)
+    blank, solved = release.bundle(lab), release.bundle(lab, solutions=True)
+    assert solved == blank | {name: solved[name]}
+    folder = unzipped(lab, blank, tmp_path)
+    (tmp_path / name).write_bytes(solved[name])
+    first, second, _ = run_notebook(student_python, folder / name, tmp_path / name).split("\f")
+    assert f"0 of {total} exercises passed" in first
+    assert f"{total} of {total} exercises passed" in second
 
 
 def test_check_and_doctor_work_from_the_bundle(tmp_path, student_python):
     lab = master.find("1")
-    folder = unzipped(lab, tmp_path, solutions=True)
+    folder = unzipped(lab, release.bundle(lab, solutions=True), tmp_path)
     (folder / f"{lab.name}.ipynb").rename(folder / "mÿ work.ipynb")
     done = run(student_python, folder, "-m", "workbook", "check", "mÿ work.ipynb")
     assert done.returncode == 0 and "18 of 18 points" in done.stdout, done.stderr
@@ -77,14 +81,24 @@ def test_a_bundle_holds_no_solution_and_no_mistake(lab):
     cells = json.loads(files[f"{lab.name}.ipynb"])["cells"]
     assert not leaks(lab, "\n".join([*texts, *("".join(cell["source"]) for cell in cells)]))
     assert leaks(lab, "\n".join(text for _, text in lab.student_cells(solutions=True)))
-    source = (lab.folder / "exercises.py").read_text(encoding="utf-8")
-    everything = squeezed("".join(texts))
-    for node in ast.parse(source).body:
-        if (
-            ".mistake(" in "".join(map(ast.unparse, getattr(node, "decorator_list", [])))
-            and len(node.body) > 1
-        ):
-            assert (
-                squeezed("".join(ast.get_source_segment(source, line) for line in node.body))
-                not in everything
-            )
+    assert not leaked_mistakes(lab, "\n".join(texts))
+
+
+@LABS
+def test_every_mistake_would_be_found_in_a_key(lab):
+    planted, hints = [(lab.folder / "exercises.py").read_text(encoding="utf-8")], []
+    for exercise in lab.exercises:
+        for hint, wrong in exercise.mistakes:
+            hints.append(hint)
+            if isinstance(wrong, list):
+                planted.append(
+                    reduce(lambda code, edit: code.replace(*edit), wrong, lab.sources[exercise.name])
+                )
+    assert leaked_mistakes(lab, json.dumps(planted, ensure_ascii=False)) == hints
+    assert leaked_mistakes(lab, json.dumps([ast.unparse(ast.parse(code)) for code in planted])) == hints
+
+
+def test_an_edit_would_be_found_as_a_pair():
+    lab = master.find("3")
+    hint, edits = next(one for one in lab.exercises[0].mistakes if isinstance(one[1], list))
+    assert hint in leaked_mistakes(lab, json.dumps(edits))
