@@ -1,8 +1,7 @@
-"""The course outside its checkout, installed from a wheel and from a git URL."""
+"""The course outside its checkout, installed from the wheel that pip builds from a git URL."""
 
 import shutil
 import subprocess
-import sys
 
 import clean_python
 import pytest
@@ -28,8 +27,7 @@ def repository(tmp_path_factory, lacking):
     return folder
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_build_release_and_grade_work_when_installed(way, repository, tmp_path, sandbox):
+def test_build_release_and_grade_work_when_installed(repository, tmp_path, sandbox):
     python = clean_python.make(tmp_path / "env")
     (work := tmp_path / "elsewhere").mkdir()
 
@@ -38,24 +36,10 @@ def test_build_release_and_grade_work_when_installed(way, repository, tmp_path, 
         assert done.returncode == 0, done.stderr[-3000:]
         return done.stdout
 
-    source = f"git+{repository.as_uri()}"
-    if way == "wheel":
-        subprocess.run(
-            [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
-            cwd=repository,
-            check=True,
-        )
-        (source,) = tmp_path.glob("*.whl")
-    run(
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-index",
-        "--no-build-isolation",
-        "--ignore-installed",
-        source,
-    )
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
+    run("-m", "pip", "wheel", *offline, "--wheel-dir", tmp_path, f"git+{repository.as_uri()}")
+    (wheel,) = tmp_path.glob("*.whl")
+    run("-m", "pip", "install", *offline, "--ignore-installed", wheel)
     course = run("-c", "from workbook.paths import COURSE; print(COURSE)").strip()
     assert course.startswith(str(tmp_path / "env"))
 
