@@ -1,25 +1,27 @@
 """`workbook doctor`. It must work where the libraries are missing, so it imports them late."""
 
 import sys
+import tomllib
 from importlib import metadata
 
-# What a student needs, with the oldest version that works. A bundle's requirements.txt lists these.
-REQUIREMENTS = {
-    "ipython": "7.34",
-    "ipywidgets": "7.7",
-    "matplotlib": "3.9",
-    "numpy": "2.0",
-    "openpyxl": "3.1",
-    "pandas": "2.2",
-    "pooch": "1.8",
-    "psutil": "5.9",
-    "scikit-learn": "1.6",
-    "scipy": "1.15",
-    "seaborn": "0.13",
-    "snowballstemmer": "2.2",
-    "stop-words": "2018.7",
-    "tqdm": "4.66",
-}
+from .paths import COURSE, KEYS
+
+NOT_FOR_STUDENTS = {"filelock", "jupytext", "markdown-it-py", "mdit-py-plugins", "nbformat"}
+
+
+def _requirements() -> dict[str, str]:
+    """What a student needs, with the oldest version that works. A bundle carries its own list."""
+    if KEYS.is_dir():
+        lines = (COURSE / "requirements.txt").read_text(encoding="utf-8").split()
+    else:
+        lines = tomllib.loads((COURSE / "pyproject.toml").read_text(encoding="utf-8"))["project"][
+            "dependencies"
+        ]
+    pairs = (line.split(">=") for line in lines if ">=" in line)
+    return {name: least for name, least in pairs if name not in NOT_FOR_STUDENTS}
+
+
+REQUIREMENTS = _requirements()
 
 
 def _release(version: str) -> list[int]:
