@@ -57,7 +57,15 @@ def test_wilson_and_collins_confusion_matrices(added):
         assert result.confusion.iloc[3, 3] == pytest.approx(kernel_recovery_in_theory(), abs=0.07)
         distance = np.delete(distance, 3 * 5 + 3)
     assert distance.max() <= 0.15
-    np.testing.assert_allclose(result.confusion.sum(axis=1), 1)
+
+
+def test_models_that_tie_share_each_player():
+    class Twin(RandomChoice):
+        pass
+
+    models, true = [RandomChoice, Twin, WinStayLoseSwitch], {"bias": 0.9, "epsilon": 0.1}
+    result = bandits.model_recovery(models, Bandit([0.2, 0.8], 400), true, participants=10, rng=0)
+    np.testing.assert_allclose(result.confusion, [[0.5, 0.5, 0], [0.5, 0.5, 0], [0, 0, 1]])
 
 
 def test_inversion_is_bayes_rule():

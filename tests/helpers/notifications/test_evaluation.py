@@ -82,6 +82,14 @@ def test_the_whole_pipeline_runs_on_heartsteps(real, silence):
     table = n.evaluate(
         log, {"paper": FILTERS["paper"]} | {p: PrefMiner(precision=p) for p in (0.8, 0.9)}
     ).table
-    assert table.loc["paper", "hidden"] > 0 and table["recall"].between(0, 1).all()
+    hidden, dismissed = [], []
+    for _, own in log.groupby("user"):
+        dates = sorted(set(own["time"].dt.date))
+        early = own["time"].dt.date.isin(dates[: round(0.7 * len(dates))])
+        if not early.all():
+            hidden += PrefMiner(confidence=0.8).fit(own[early]).predict(own[~early]).tolist()
+            dismissed += (own["response"][~early] == "dismiss").tolist()
+    assert table.loc["paper", "hidden"] == sum(hidden) > 0
+    assert table.loc["paper", "recall"] == recall_score(dismissed, hidden)
     for asked, (precision, _, hidden) in table.drop("paper").iterrows():
         assert not hidden or precision >= asked - np.sqrt(asked * (1 - asked) / hidden)
