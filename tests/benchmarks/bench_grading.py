@@ -1,6 +1,6 @@
-"""`workbook grade`, sandbox on, against one call of `nbgrader autograde` on the same 120 notebooks.
+"""`workbook grade`, sandbox on, against one call of `nbgrader autograde` on the same notebooks.
 
-BENCHMARK_NBGRADER=0 leaves nbgrader out, which takes ten minutes.
+nbgrader grades one at a time, in about five seconds, so it gets the first 30 of the 120.
 """
 
 import ast
@@ -21,7 +21,7 @@ from measure import heading, row
 
 from workbook.labs import Exercise, master, proofs
 
-STUDENTS = 120
+STUDENTS, PEERS = 120, 30
 LOOP = "sum(i % 7 for i in range({}))"
 SLOW = """
 def slowly(answer):
@@ -160,16 +160,25 @@ def main(rng):
         ):
             row(work, f"{before:.1f}", f"{after:.1f}", f"{before / after:.2f}×")
 
-        if os.environ.get("BENCHMARK_NBGRADER") != "0":
-            peer = run("nbgrader", "autograde", lab.name)
-            run("nbgrader", "export")
-            heading(f"{STUDENTS} submissions of {lab.name}", "Wall time (s)", "Throughput against nbgrader")
-            times = {"workbook grade, two cores": both, "workbook grade, one core": one_core}
-            for tool, seconds in (times | {"nbgrader autograde": peer}).items():
-                row(tool, f"{seconds:.1f}", f"{peer / seconds:.1f}×")
-            theirs = scores(course / "grades.csv", "student_id")
-            equal, totals = sum(ours[s] == theirs[s] for s in ours), len(set(ours.values()))
-            print(f"\nEqual scores: {equal} of {len(ours)}, with {totals} different totals.")
+        (course / "submitted").rename(course / "everyone")
+        for student in sorted((course / "everyone").iterdir())[:PEERS]:
+            shutil.copytree(student, course / "submitted" / student.name)
+        start_up = run("nbgrader", "autograde", lab.name, "--student", "s000")
+        peer = run("nbgrader", "autograde", lab.name, "--force")
+        run("nbgrader", "export")
+        each = (peer - start_up) / (PEERS - 1)  # Its start-up is not counted against it.
+        heading(f"Submissions of {lab.name}", "Seconds for each", "Throughput against nbgrader")
+        times = {
+            "workbook grade, two cores": both / STUDENTS,
+            "workbook grade, one core": one_core / STUDENTS,
+        }
+        for tool, seconds in (times | {"nbgrader autograde": each}).items():
+            row(tool, f"{seconds:.2f}", f"{each / seconds:.1f}×")
+        theirs = scores(course / "grades.csv", "student_id")
+        equal, totals = sum(ours[s] == theirs[s] for s in theirs), len(set(theirs.values()))
+        print(f"\nEqual scores: {equal} of {len(theirs)}, with {totals} different totals.")
+        shutil.rmtree(course / "submitted")
+        (course / "everyone").rename(course / "submitted")
 
         endless = slow_down(course, lab)
         (calm, idle), (crowded, busy) = grade(2), grade(8)

@@ -32,7 +32,7 @@ def test_the_source_has_all_of_both_packages_and_no_lab(site):
     with zipfile.ZipFile(site / "source.zip") as archive:
         names = {name.removeprefix("source/") for name in archive.namelist()}
     files = [file for package in ("helpers", "workbook") for file in (COURSE / package).rglob("*.*")]
-    kinds = (".py", ".js", ".css", ".html")
+    kinds = (".py", ".js", ".css", ".html", ".toml")
     assert {file.relative_to(COURSE).as_posix() for file in files if file.suffix in kinds} < names
     assert "LICENSE" in names and not [name for name in names if name.startswith(("labs/", "tests/"))]
 

@@ -8,6 +8,8 @@ from textwrap import indent
 import nbformat
 from nbformat import NotebookNode
 
+from helpers.writing import write_whole
+
 from ..doctor import REQUIREMENTS
 from ..labs.master import Lab
 from ..labs.release import as_notebook, bundle, zipped
@@ -87,8 +89,7 @@ def lab_files(lab: Lab, address: Address, cache: Path) -> dict[str, bytes]:
         cache.mkdir(parents=True, exist_ok=True)
         for old in cache.glob(f"{lab.name}.*"):
             old.unlink()
-        kept.with_suffix(".part").write_bytes(content)
-        kept.with_suffix(".part").replace(kept)
+        write_whole(kept, content)
     files = {f"{FOLDER}/{lab.name}.zip": kept.read_bytes()}
     if address.url:
         first, *rest = lab.framed(lab.student_cells())

@@ -18,7 +18,13 @@ PUBLIC = (
     *("README.md", "CONTRIBUTING.md", "CHANGELOG.md", "LICENSE", "_config.yml", "_toc.yml"),
     *("make.py", "pyproject.toml", "requirements.txt"),
     *("book/**/*.md", "book/**/*.bib", "book/cases/*.outputs.ipynb", "data/*.py"),
-    *("helpers/**/*.py", "workbook/**/*.py", "workbook/site/*.html", "workbook/site/static/*"),
+    *(
+        "helpers/**/*.py",
+        "helpers/**/*.toml",
+        "workbook/**/*.py",
+        "workbook/site/*.html",
+        "workbook/site/static/*",
+    ),
 )
 
 
