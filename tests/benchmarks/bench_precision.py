@@ -67,6 +67,11 @@ def main(rng):
     compare(
         "All of these, after a week", unsteady.people(80, rng, days=10, **unsteady.WORLDS["All of these"])
     )
+    replaced = unsteady.people(60, rng, **unsteady.WORLDS["Habits are replaced"])
+    nightly = online(replaced, PrefMiner(precision=0.9)).counts.groupby("user")[["hidden", "right"]].sum()
+    print(
+        "\nHabits are replaced, 0.9, refitted nightly: {:.3f} ± {:.3f}".format(*unsteady.delivered(nightly))
+    )
 
     path = Path(os.environ.get("WORKBOOK_DATA", ""), "heartsteps/sent.csv")
     if not path.exists():
