@@ -39,7 +39,7 @@ class PrefMiner:
         The share of hidden notifications that should be unwanted, on later days; by default 0.9.
         Nothing is hidden until forecasts from the person's earlier days have held up on their later
         ones, which takes three days or more. The latest 90 days count, and the less steady the habits,
-        the less is hidden. The promise is for all the rules together, on average, so refit often.
+        the less is hidden. The promise is for all the rules together, on average, so refit nightly.
     confidence
         Give this instead, for the paper's method: every rule with this confidence is kept.
     min_support, support_of, max_context

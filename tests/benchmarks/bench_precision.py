@@ -8,7 +8,7 @@ import unsteady
 from measure import heading, row
 
 from helpers import notifications
-from helpers.notifications import PrefMiner
+from helpers.notifications import PrefMiner, online
 
 OURS = {asked: PrefMiner(precision=asked) for asked in (0.8, 0.9)}
 PAPER = {f"c{c:g}": PrefMiner(confidence=float(c)) for c in np.linspace(0.7, 1, 7).round(2)}
