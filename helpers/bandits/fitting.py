@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import compress
 from operator import add
 from typing import TYPE_CHECKING
 
@@ -197,4 +198,4 @@ def _flags(problem: Problem, theta: Array, vague: Array, converged: Array) -> li
         [bound, np.broadcast_to(vague, bound.shape), ~np.broadcast_to(converged, len(bound))]
     )
     words = [f"{name} {flag}" for flag in ("at bound", "not identified") for name in problem.names]
-    return ["; ".join(np.array([*words, "not converged"])[row]) for row in marks]
+    return ["; ".join(compress([*words, "not converged"], row)) for row in marks.tolist()]

@@ -94,9 +94,8 @@ class Profile:
         """Cut each `asked` bracket, by finding the best fit beyond the cut."""
         end = person, i, side = np.nonzero(asked)
         cut, k = self._cuts()[end], len(self.problem.names)
-        hints = np.concatenate(
-            [self.points[end][:, None], self.points[person].reshape(len(i), -1, k)], axis=1
-        )
+        turn = np.arange(2 * k)  # All of a person's inner points, beginning with this end's own
+        hints = self.points[person[:, None], (i[:, None] + turn // 2) % k, (side[:, None] + turn) % 2]
         search, floor = self.problem.search, self.peak[person] - self.z**2 / 2
         # At a mark or a wall, any point that fits well enough answers the question.
         rough = (cut == self.outer[end]) | (cut == search.margins[i, side])

@@ -1,7 +1,7 @@
 """Damped Newton ascent in the unit box, for many independent problems at once."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -14,6 +14,7 @@ Objective = Callable[[Array, Array], Array]
 """Takes problems (n) and points (k x candidates x n). Returns values (candidates x n)."""
 
 MAX_STEPS = 100
+ROUGH_STEPS = 3  # for each coordinate. A climb that takes more is crawling along a ridge, near its top.
 FIRST_REACH = 0.25
 JOINED = 0.05  # Two climbs this near each other are on the same hill.
 STEP = {np.float32: 4e-3, np.float64: 3e-5}  # of finite differences
@@ -32,17 +33,21 @@ class Points:
     converged: Array
     aim: Array  # n x k: where the next step would land
 
+    @classmethod
+    def bare(cls, problem: Array, at: Array, value: Array) -> "Points":
+        """Points whose derivatives are not known."""
+        n, k = at.shape
+        return cls(problem, at, value, np.zeros((n, k)), np.zeros((n, k, k)), np.zeros(n, bool), at)
+
     def __getitem__(self, rows: Array) -> "Points":
-        return Points(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return Points(*(array[rows] for array in vars(self).values()))
 
     def __setitem__(self, rows: Array, other: "Points") -> None:
-        for field in fields(self):
-            getattr(self, field.name)[rows] = getattr(other, field.name)
+        for name, array in vars(self).items():
+            array[rows] = getattr(other, name)
 
     def __add__(self, other: "Points") -> "Points":
-        return Points(
-            *(np.concatenate([getattr(self, f.name), getattr(other, f.name)]) for f in fields(self))
-        )
+        return Points(*(np.concatenate([array, getattr(other, name)]) for name, array in vars(self).items()))
 
     def best(self) -> "Points":
         """The best point of each problem, in the order of the problems."""
@@ -50,8 +55,11 @@ class Points:
 
     def leaders(self) -> Array:
         """For each point, the row of the best point of the same problem."""
-        order = np.lexsort((-self.value, self.problem))
-        return order[np.searchsorted(self.problem[order], self.problem)]
+        top = np.full(self.problem.max() + 1, -np.inf)
+        np.maximum.at(top, self.problem, self.value)
+        leader, rows = np.full(len(top), len(self.problem)), np.flatnonzero(self.value == top[self.problem])
+        np.minimum.at(leader, self.problem[rows], rows)
+        return leader[self.problem]
 
 
 @cache
@@ -92,30 +100,29 @@ def _step(points: Points, reach: Array, low: Array, high: Array, fine: bool) -> 
 
     Where the surface bends upward, Newton's step would go downhill, so the bend's size alone is used.
     """
-    at, slope, curvature = points.at, points.slope, points.curvature
-    k = at.shape[1]
-    held = ((at <= low) & (slope <= 0)) | ((at >= high) & (slope >= 0))
-    step = np.zeros_like(at)
-    for _ in range(k):
+    held = ((points.at <= low) & (points.slope <= 0)) | ((points.at >= high) & (points.slope >= 0))
+    steps, rows = np.zeros_like(points.at), np.arange(len(held))
+    for _ in range(held.shape[1]):
         # Solve for the free coordinates, given the moves of those that are held at a wall.
-        step = np.where(held, step, 0)
-        pull = np.where(held, 0, slope - np.einsum("nij,nj->ni", curvature, step))
-        bend, axes = np.linalg.eigh(np.where(held[:, :, None] | held[:, None, :], 0, curvature))
+        at, curvature, free, most = points.at[rows], points.curvature[rows], ~held[rows], reach[rows, None]
+        step = steps[rows] * ~free
+        pull = free * (points.slope[rows] - np.einsum("nij,nj->ni", curvature, step))
+        bend, axes = np.linalg.eigh(curvature * free[:, :, None] * free[:, None, :])
         along = np.einsum("nij,ni->nj", axes, pull)
-        along /= np.maximum(np.abs(bend), np.abs(along) / reach[:, None]) + 1e-7
+        along /= np.maximum(np.abs(bend), np.abs(along) / most) + 1e-7
         if fine:  # A saddle has no slope, but is no top. Only full precision tells it from noise.
-            along = np.where(bend < -0.01, np.copysign(reach[:, None], along), along)
-        step += np.where(held, 0, np.einsum("nij,nj->ni", axes, along))
-        inside = np.clip(at + step, low, high) - at
+            along = np.where(bend < -0.01, np.copysign(most, along), along)
+        step += free * np.einsum("nij,nj->ni", axes, along)
+        steps[rows] = inside = (at + step).clip(low[rows], high[rows]) - at
         crossed = np.abs(inside - step) > 1e-12
         if not crossed.any():
             break
         # Hold only the first wall that the step meets.
         share = np.where(crossed, inside / np.where(crossed, step, 1), 2)
-        held |= crossed & (share == share.min(axis=1, keepdims=True))
-        step = inside
-    step = np.clip(at + step, low, high) - at
-    return step, np.einsum("ni,ni->n", step, slope - np.einsum("nij,nj->ni", curvature, step) / 2)
+        held[rows] |= crossed & (share == share.min(axis=1, keepdims=True))
+        rows = rows[crossed.any(axis=1)]
+    mean_slope = points.slope - np.einsum("nij,nj->ni", points.curvature, steps) / 2
+    return steps, np.einsum("ni,ni->n", steps, mean_slope)
 
 
 def climb(
@@ -140,19 +147,19 @@ def climb(
     reach = np.full(len(problem), FIRST_REACH)
     low, high = (np.zeros_like(starts), np.ones_like(starts)) if box is None else box[:, problem]
     rows = np.flatnonzero(np.isfinite(points.value))
-    for _ in range(MAX_STEPS):
+    for _ in range(MAX_STEPS if fine else min(MAX_STEPS, ROUGH_STEPS * max(starts.shape[1], 2))):
         step, promise = _step(points[rows], reach[rows], low[rows], high[rows], fine)
         points.aim[rows] = np.clip((points.at[rows] + step).round(14), low[rows], high[rows])
         points.converged[rows] = np.abs(promise) < (FINE if fine else ROUGH)
-        go = ~points.converged[rows]
+        go, ahead = ~points.converged[rows], points.leaders()
         if enough is not None:
-            go &= points.value[points.leaders()[rows]] < enough[problem[rows]]
+            go &= points.value[ahead[rows]] < enough[problem[rows]]
         if floor is not None:
             go &= floor[problem[rows]] - points.value[rows] <= 4 * np.abs(promise) + 0.5
-        for leader in [points[points.leaders()[rows]], *([record[problem[rows]]] if record else [])]:
-            behind = leader.value - points.value[rows]
-            go &= (behind <= 0) | (np.abs(points.aim[rows] - leader.aim) >= JOINED).any(axis=1)
-            go &= behind <= 4 * np.abs(promise) + 0.5
+        for rivals, leaders in [(points, ahead), *([(record, problem)] if record else [])]:
+            behind = rivals.value[leaders[rows]] - points.value[rows]
+            go &= (behind <= 0) | (np.abs(points.aim[rows] - rivals.aim[leaders[rows]]) >= JOINED).any(axis=1)
+            go &= behind <= 4 * np.abs(promise) + (0 if fine else 0.5)
         rows, length, promise = rows[go], np.linalg.norm(step[go], axis=1), np.abs(promise[go])
         if not len(rows):
             break

@@ -60,9 +60,10 @@ class Problem:
 
     def from_unit(self, unit: Array) -> Array:
         """The parameters at points of the unit box."""
-        inner = np.clip(self.scale * np.sinh(self.origin + self.span * unit.T), self.low, self.high)
-        free = np.where(unit.T >= 1, self.high, np.where(unit.T <= 0, self.low, inner))
-        return self.with_fixed(free.T.astype(unit.dtype))
+        rows = np.array([self.scale, self.origin, self.span, self.low, self.high])
+        scale, origin, span, low, high = rows.reshape(*rows.shape, *[1] * (unit.ndim - 1))
+        inner = (scale * np.sinh(origin + span * unit)).clip(low, high)
+        return self.with_fixed(np.where(unit >= 1, high, np.where(unit <= 0, low, inner)).astype(unit.dtype))
 
     def to_unit(self, theta: Array) -> Array:
         """The points of the unit box nearest to these parameters."""

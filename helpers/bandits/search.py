@@ -12,7 +12,9 @@ from .newton import Objective, Points, climb
 APART = 0.22  # Starts must differ by this much in some coordinate.
 OUTWARD = np.array([-1, 1])
 PLAUSIBLE = 2  # A point that falls this far short of the best may lie in a 95% interval.
-LIFT = 0.005  # Just off a lower wall
+SHARP = 300  # About the curvature of a peak that stands 2 to 4 above chance
+HOPELESS = 10  # A lower wall whose screen falls this much further short is not worth a climb.
+LIFT = 0.005  # Just off a wall
 
 
 @cache
@@ -33,7 +35,7 @@ class Search:
 
     @property
     def rims(self) -> Array:
-        """k x (low, high): where every fit looks again, which is on the lower walls and in the upper margins.
+        """k x (low, high): where a fit looks again, which is on the lower walls and in the upper margins.
 
         On a lower wall a model turns into a simpler one, whose hills are too narrow to find from inside.
         """
@@ -51,16 +53,21 @@ class Search:
         return climb(objective, problem, at, self.dtype)
 
     def maximize(self, objective: Objective, n: int, hints: Array) -> tuple[Points, Array]:
-        """The tops of the hills found for `n` problems, and the best value at each rim (n x k x 2)."""
+        """The tops of the hills found for `n` problems, and the best value at each rim (n x k x 2) or NaN."""
         k, each = len(self.margins), np.arange(n)
         if not k:
             return climb(objective, each, np.empty((n, 0))), np.empty((n, 0, 2))
-        hills = self.explore(objective, n, hints, starts=min(k + 2, max(k, 5)))
+        hills = self.explore(objective, n, hints, starts=3 if k < 5 else k)
         best = hills.best()
-        end = problem, i, side = np.nonzero(np.ones((n, k, 2)))
-        starts = np.concatenate([best.at[problem].T[:, None], self._scatter(len(i))], axis=1)
+        asked = np.ones((n, k, 2), bool)
+        if k <= 2:  # The screen covers so small a box well enough, unless the surface is nearly flat.
+            asked[np.trace(best.curvature, axis1=1, axis2=2) > SHARP, :, 0] = False
+        end = problem, i, side = np.nonzero(asked)
+        scatter = self._design(16, len(i))[:, : 16 * (k > 2)]  # A line covers a wall of one dimension.
+        starts = np.concatenate([best.at[problem].T[:, None], scatter], axis=1)
         tops = self.beyond(objective, end, self.rims[i, side], side, starts, best.value[problem] - PLAUSIBLE)
-        near = tops.value > best.value[problem] - 1
+        heights = np.full((n, k, 2), np.nan)
+        heights[end], near = tops.value, tops.value > best.value[problem] - 1
         hills += tops + self._let_go(objective, tops[near], i[near], side[near], best)
         best = _polish(objective, hills)
         # The last small step needs no derivatives. A hint must never be better than the result.
@@ -69,7 +76,7 @@ class Search:
         better = values.max(axis=0) > best.value
         at = np.where(better[:, None], last[:, values.argmax(axis=0), each].T, best.at)
         best = replace(best, at=at, value=np.maximum(best.value, values.max(axis=0)))
-        return best + hills[hills.value < best.value[hills.problem]], tops.value.reshape(n, k, 2)
+        return best + hills[hills.value < best.value[hills.problem]], heights
 
     def beyond(
         self,
@@ -79,14 +86,14 @@ class Search:
         limit: Array,
         hints: Array,
         floor: Array,
-        enough: Array | None = None,
+        enough: Any = np.inf,
     ) -> Points:
         """For each `end` (problem, coordinate, side), the best point from `cut` outwards to `limit`.
 
         It starts from `hints` (k x hints x ends), and from the first with each other coordinate moved.
         """
         (problem, held, side), k, each = end, len(self.margins), np.arange(len(cut))
-        box = np.zeros((2, len(cut), k))
+        enough, box = np.broadcast_to(enough, len(cut)), np.zeros((2, len(cut), k))
         box[1] = 1
         box[side, each, held], box[1 - side, each, held] = limit, cut
 
@@ -95,24 +102,32 @@ class Search:
 
         points = np.concatenate([hints, self._lines(hints[:, 0], held, np.linspace(0, 1, 4))], axis=1)
         points = np.clip(points, *box.swapaxes(1, 2)[:, :, None])
-        rows, at = _best_apart(points, self._screen(inside, each, points), 1 + (k > 2), floor - 3)
-        tops = climb(inside, rows, at, self.dtype, box=box, floor=floor, enough=enough)
+        values = self._screen(inside, each, points)
+        rows, at = _best_apart(points, values, 1 + (k > 2), floor - 2)
+        tops = Points.bare(each, at[: len(each)], values.max(axis=0))
+        # A screen of a whole margin can miss a thin ridge by far, so only a wall is given up unclimbed.
+        settled = (tops.value >= enough) | ((cut == 0) & (tops.value < floor - HOPELESS))
+        if (go := ~settled[rows]).any():
+            tops = tops[settled] + climb(inside, rows[go], at[go], self.dtype, None, box, floor, enough)
         return replace(tops.best(), problem=problem)
 
     def _let_go(self, objective: Objective, tops: Points, held: Array, side: Array, best: Points) -> Points:
         """Climbs from `tops`, with the coordinate that was `held` at a rim set free.
 
-        A weight of 0 hides its learning rate from a climb. So step just off a lower wall, and try every rate.
+        A weight of 0 hides its learning rate from a climb, and a lapse rate of 1 hides everything. So step
+        just off such a wall, and try every value of the others. Beside a lapse, start from their highest too.
         """
-        at, low = tops.at.copy(), np.flatnonzero(side == 0)
+        at, lift = tops.at.copy(), np.flatnonzero((side == 0) | ~self.logarithmic[held])
         go = OUTWARD[side] * tops.slope[np.arange(len(at)), held] < 0
-        if len(low) and len(self.margins) > 1:
-            lines, each = self._lines(at[low].T, held[low], np.arange(1, 9) / 8), np.arange(len(low))
-            points = np.concatenate([lines, self._scatter(len(low))], axis=1)
-            points[held[low], :, each] = LIFT
-            values = self._screen(objective, tops.problem[low], points)
-            better = values.max(axis=0) > tops.value[low]
-            at[low[better]], go[low[better]] = points[:, values.argmax(axis=0), each].T[better], True
+        if len(lift) and len(self.margins) > 1:
+            through, each = [at[lift].T], np.arange(len(lift))
+            if not self.logarithmic.all():
+                through.append(np.ones_like(through[0]))
+            points = np.hstack([self._lines(point, held[lift], np.arange(1, 9) / 8) for point in through])
+            points[held[lift], :, each] = np.abs(side[lift, None] - LIFT)
+            values = self._screen(objective, tops.problem[lift], points)
+            better = values.max(axis=0) > tops.value[lift]
+            at[lift[better]], go[lift[better]] = points[:, values.argmax(axis=0), each].T[better], True
         return climb(objective, tops.problem[go], at[go], self.dtype, best) if go.any() else tops[go]
 
     def _screen(self, objective: Objective, problem: Array, points: Array) -> Array:
@@ -127,10 +142,6 @@ class Search:
             other = (held + 1 + line) % k
             lines[other, line, :, np.arange(n)] = rungs[other]
         return lines.reshape(k, -1, n)
-
-    def _scatter(self, n: int) -> Array:
-        """Points to flatten onto a wall, if it has more than the one dimension that a line covers."""
-        return self._design(16, n)[:, : 16 * (len(self.margins) > 2)]
 
     def _design(self, count: int, n: int) -> Array:
         # The stretch puts a few points on the upper walls, where optima often lie.
