@@ -49,7 +49,7 @@ class Problem:
         softmax = issubclass(model, SoftmaxModel) and model.probabilities is SoftmaxModel.probabilities
         margin = (1.0001 - WIDE) * (self.high - self.low)
         margins = self.to_unit(self.with_fixed(np.array([self.low + margin, self.high - margin]).T))
-        self.search = Search((self.low >= 0) & ~share, margins, np.float32 if softmax else np.float64)
+        self.search = Search((self.low >= 0) & ~share, margins, softmax)
 
     def with_fixed(self, free: Array) -> Array:
         """All the parameters, from the free ones. Parameters lie along axis 0."""

@@ -31,7 +31,12 @@ class Search:
 
     logarithmic: Array  # by coordinate: whether its scale is stretched near 0
     margins: Array  # k x (low, high): where the margin along each wall begins
-    dtype: Any  # float32 explores three times as fast, but only a softmax is safe in it
+    softmax: bool  # Other choice rules make more hills.
+
+    @property
+    def dtype(self) -> Any:
+        """float32 explores three times as fast, but only a softmax is safe in it."""
+        return np.float32 if self.softmax else np.float64
 
     @property
     def rims(self) -> Array:
@@ -57,7 +62,7 @@ class Search:
         k, each = len(self.margins), np.arange(n)
         if not k:
             return climb(objective, each, np.empty((n, 0))), np.empty((n, 0, 2))
-        hills = self.explore(objective, n, hints, starts=3 if k < 5 else k)
+        hills = self.explore(objective, n, hints, starts=3 if self.softmax and k < 5 else max(k, 5))
         best = hills.best()
         asked = np.ones((n, k, 2), bool)
         if k <= 2:  # The screen covers so small a box well enough, unless the surface is nearly flat.
@@ -114,21 +119,31 @@ class Search:
     def _let_go(self, objective: Objective, tops: Points, held: Array, side: Array, best: Points) -> Points:
         """Climbs from `tops`, with the coordinate that was `held` at a rim set free.
 
-        A weight of 0 hides its learning rate from a climb, and a lapse rate of 1 hides everything. So step
-        just off such a wall, and try every value of the others. Beside a lapse, start from their highest too.
+        A weight of 0 hides its learning rate from a climb. So step just off a lower wall, and try every rate.
         """
-        at, lift = tops.at.copy(), np.flatnonzero((side == 0) | ~self.logarithmic[held])
+        at, low = tops.at.copy(), np.flatnonzero(side == 0)
         go = OUTWARD[side] * tops.slope[np.arange(len(at)), held] < 0
-        if len(lift) and len(self.margins) > 1:
-            through, each = [at[lift].T], np.arange(len(lift))
-            if not self.logarithmic.all():
-                through.append(np.ones_like(through[0]))
-            points = np.hstack([self._lines(point, held[lift], np.arange(1, 9) / 8) for point in through])
-            points[held[lift], :, each] = np.abs(side[lift, None] - LIFT)
-            values = self._screen(objective, tops.problem[lift], points)
-            better = values.max(axis=0) > tops.value[lift]
-            at[lift[better]], go[lift[better]] = points[:, values.argmax(axis=0), each].T[better], True
-        return climb(objective, tops.problem[go], at[go], self.dtype, best) if go.any() else tops[go]
+        if len(low) and len(self.margins) > 1:
+            lifted, value = self._lift(objective, tops.problem[low], at[low], held[low], LIFT, 8)
+            better = value > tops.value[low]
+            at[low[better]], go[low[better]] = lifted[better], True
+        problem, at = tops.problem[go], at[go]
+        # A lapse rate of 1 hides everything. Just below it, the highest weights make many thin hills.
+        high = (side == 1) & ~self.logarithmic[held]
+        if not self.softmax and high.any() and len(self.margins) > 1:
+            corner = np.ones_like(tops.at[high])
+            lifted, _ = self._lift(objective, tops.problem[high], corner, held[high], 1 - LIFT / 2, 32)
+            problem, at = np.append(problem, tops.problem[high]), np.concatenate([at, lifted])
+        return climb(objective, problem, at, self.dtype, best) if len(at) else tops[go]
+
+    def _lift(
+        self, objective: Objective, problem: Array, through: Array, held: Array, to: float, rungs: int
+    ) -> tuple[Array, Array]:
+        """The best point and value on the lines `through` each point, with its `held` coordinate moved."""
+        points, each = self._lines(through.T, held, np.arange(1, rungs + 1) / rungs), np.arange(len(held))
+        points[held, :, each] = to
+        values = self._screen(objective, problem, points)
+        return points[:, values.argmax(axis=0), each].T, values.max(axis=0)
 
     def _screen(self, objective: Objective, problem: Array, points: Array) -> Array:
         return _finite(objective(problem, points.astype(self.dtype)))

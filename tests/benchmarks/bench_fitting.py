@@ -27,12 +27,6 @@ def players(model, rng, participants=100, trials=500):
     )
 
 
-def best_known(model, trials, rng):
-    import reference_search
-
-    return [reference_search.best(model.parameters, *one, rng) for one in reference_search.players(trials)]
-
-
 def crowd(model, seed):
     trials = players(model, seed, 10_000)
     return timed(lambda: bandits.fit(model, trials))[0]
@@ -41,35 +35,25 @@ def crowd(model, seed):
 def main(rng):
     import numba_peer
 
-    heading("Fitted", "Data from", "Ours (s)", "numba (s)", "Ratio", "Ours at best", "numba at best")
+    heading("Fitted", "Data from", "Ours (s)", "numba (s)", "Ratio", "numba as good")
     for model in SOURCES[:2]:
         bandits.fit(model, warm := players(model, rng, 2))
         numba_peer.fit(model, warm, rng)
-        reached = []
         for source in SOURCES:
             trials = players(source, rng)
             ours, result = timed(lambda m=model, t=trials: bandits.fit(m, t))
             theirs, peer = timed(lambda m=model, t=trials: numba_peer.fit(m, t, rng))
-            mine = result.table["log_likelihood"].to_numpy()
-            best = np.max([mine, peer, best_known(model, trials, rng)], axis=0)
-            reached.append([np.mean(found > best - 1e-3) for found in (mine, peer)])
-            shares = (f"{share:.0%}" for share in reached[-1])
-            row(
-                model.__name__,
-                source.__name__,
-                f"{ours:.3f}",
-                f"{theirs:.2f}",
-                f"{theirs / ours:.1f}×",
-                *shares,
-            )
-        row(model.__name__, "all five", "", "", "", *(f"{share:.1%}" for share in np.mean(reached, axis=0)))
+            share = np.mean(peer > result.table["log_likelihood"] - 1e-3)
+            times = f"{ours:.3f}", f"{theirs:.2f}", f"{theirs / ours:.1f}×"
+            row(model.__name__, source.__name__, *times, f"{share:.0%}")
 
     heading("Fitted", "Players × trials", "Ours (s)", "numba (s)", "Ratio")
     for model in SOURCES[:2]:
         for size in [(1, 100), (1, 5000), (10, 500), (1000, 50), (30, 5000)]:
-            trials = players(model, rng, *size)
-            ours = timed(lambda m=model, t=trials: bandits.fit(m, t))[0]
-            theirs = timed(lambda m=model, t=trials: numba_peer.fit(m, t, rng))[0]
+            # One player's time depends on who it is, so take the mean of ten.
+            studies = [players(model, rng, *size) for _ in range(10 if size[0] == 1 else 1)]
+            ours = np.mean([timed(lambda m=model, t=t: bandits.fit(m, t))[0] for t in studies])
+            theirs = np.mean([timed(lambda m=model, t=t: numba_peer.fit(m, t, rng))[0] for t in studies])
             row(
                 model.__name__,
                 "{} × {}".format(*size),
@@ -79,6 +63,5 @@ def main(rng):
             )
 
     heading("10,000 players × 500 trials", "Time (s)", "Peak memory of the process (MB)")
-    for model in SOURCES[:2]:
-        seconds, megabytes = in_fresh_process(crowd, model, rng.integers(2**31))
-        row(model.__name__, f"{seconds:.0f}", f"{megabytes:.0f}")
+    seconds, megabytes = in_fresh_process(crowd, RescorlaWagner, rng.integers(2**31))
+    row("RescorlaWagner", f"{seconds:.0f}", f"{megabytes:.0f}")

@@ -63,3 +63,13 @@ def test_the_best_fit_is_missed_for_under_one_player_in_a_hundred(model, trials)
     short -= bandits.fit(model, trials).table["log_likelihood"].to_numpy()
     assert (short > 1e-3).mean() < 0.01
     assert np.median(short) > -0.01  # The rival is a serious one.
+
+
+def test_a_lapse_rate_of_one_does_not_hide_a_faint_learner():
+    task = bandits.Bandit([0.2, 0.8], TRIALS)
+    trials = bandits.simulate(bandits.RandomChoice, task, {"bias": 0.5}, participants=300, rng=0)
+    data = [trials[name].to_numpy(float).reshape(-1, TRIALS).T for name in ("choice", "reward")]
+    alpha, lapse = (axis.reshape(-1, 1) for axis in np.meshgrid(np.geomspace(0.01, 1, 20), [0.9, 0.95, 0.98]))
+    grid = log_likelihood({"alpha": alpha, "beta": 20, "lapse": lapse}, *data).max(axis=0)
+    short = grid - bandits.fit(own_models.Lapsing, trials).table["log_likelihood"]
+    assert (short > 1e-3).mean() < 0.01
