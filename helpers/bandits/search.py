@@ -62,7 +62,7 @@ class Search:
         k, each = len(self.margins), np.arange(n)
         if not k:
             return climb(objective, each, np.empty((n, 0))), np.empty((n, 0, 2))
-        hills = self.explore(objective, n, hints, starts=3 if self.softmax and k < 5 else max(k, 5))
+        hills = self.explore(objective, n, hints, starts=3 if k <= 2 else max(k, 5))
         best = hills.best()
         asked = np.ones((n, k, 2), bool)
         if k <= 2:  # The screen covers so small a box well enough, unless the surface is nearly flat.
@@ -124,7 +124,8 @@ class Search:
         at, low = tops.at.copy(), np.flatnonzero(side == 0)
         go = OUTWARD[side] * tops.slope[np.arange(len(at)), held] < 0
         if len(low) and len(self.margins) > 1:
-            lifted, value = self._lift(objective, tops.problem[low], at[low], held[low], LIFT, 8)
+            through = np.where(tops.slope == 0, 1, at)[low]  # What the wall hides acts most at its highest.
+            lifted, value = self._lift(objective, tops.problem[low], through, held[low], LIFT, 8)
             better = value > tops.value[low]
             at[low[better]], go[low[better]] = lifted[better], True
         problem, at = tops.problem[go], at[go]
