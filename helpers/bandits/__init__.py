@@ -1,11 +1,12 @@
 """Choices in bandit tasks: simulate them, fit models to them, and check the fits."""
 
-from .behaviour import learning_curve, stay_rates
-from .checks import PredictiveCheck, predictive_check
-from .comparison import Comparison, compare
-from .confusion import ModelRecovery, model_recovery
-from .fitting import Fit, fit
-from .likelihood import Grid, latent_values, likelihood_grid, log_likelihood, trial_likelihood
+from .checks.behaviour import learning_curve, stay_rates
+from .checks.comparison import Comparison, compare
+from .checks.confusion import ModelRecovery, model_recovery
+from .checks.predictive import PredictiveCheck, predictive_check
+from .checks.recovery import ParameterRecovery, RecoveryByTrials, parameter_recovery, recovery_by_trials
+from .engine.likelihood import Grid, latent_values, likelihood_grid, log_likelihood, trial_likelihood
+from .fitting.fits import Fit, fit
 from .model import Model, SoftmaxModel, softmax
 from .models import (
     AsymmetricLearner,
@@ -15,12 +16,6 @@ from .models import (
     RescorlaWagner,
     RescorlaWagnerKernel,
     WinStayLoseSwitch,
-)
-from .recovery import (
-    ParameterRecovery,
-    RecoveryByTrials,
-    parameter_recovery,
-    recovery_by_trials,
 )
 from .simulation import simulate
 from .tasks import Bandit

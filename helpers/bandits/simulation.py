@@ -5,11 +5,11 @@ import pandas as pd
 
 from ..errors import DataError, check_count
 from ..progress import progress
-from ..tables import MAX_ROWS
+from ..tables.files import MAX_ROWS
+from .engine.parameters import Values, by_person
+from .engine.verification import verify
 from .model import Array, Model, checked_probabilities, first_memories, players
-from .parameters import Values, by_person
 from .tasks import Bandit, Seed
-from .verification import verify
 
 
 def simulate(

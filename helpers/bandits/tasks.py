@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..errors import DataError, check_count, check_fraction
 from .model import Array
-from .options import MAX_OPTIONS
+from .reading.options import MAX_OPTIONS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

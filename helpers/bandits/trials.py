@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import as_list
-from ..columns import Table, plain_name
-from ..doubts import ask_if_split
 from ..errors import DataError
-from ..names import Aliases
-from ..tables import Column, Source, if_given, read_columns, read_table
-from .options import ask_if_cued, ask_if_missed, ask_if_offered, choices
-from .ordering import Codes, changes, ordered, trial_numbers
+from ..tables.columns import Table, plain_name
+from ..tables.doubts import ask_if_split
+from ..tables.files import Column, Source, if_given, read_columns, read_table
+from ..tables.names import Aliases
+from .reading.options import ask_if_cued, ask_if_missed, ask_if_offered, choices
+from .reading.ordering import Codes, changes, ordered, trial_numbers
 
 COLUMNS = ("participant", "trial", "choice", "reward", "game", "cue")
 # These change what is learnt, so a column's name alone raises a question, and does not settle it.

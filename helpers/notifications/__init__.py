@@ -1,13 +1,13 @@
 """Notifications: from a raw log to readable rules, a filter that the person controls, and its evaluation."""
 
-from .applying import apply_rules
 from .black_box import BlackBox
 from .clustering import TitleTypes
 from .evaluation import RULE_SETS, Scores, evaluate, online, sweep
 from .field import FieldStudy, field_study
 from .log import read_log
 from .miner import PrefMiner
-from .mining import mine_rules
+from .rules.applying import apply_rules
+from .rules.mining import mine_rules
 from .simulation import Study, simulate_study
 from .titles import clean_titles, reminder_apps
 

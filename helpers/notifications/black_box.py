@@ -7,11 +7,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..columns import plain_value
 from ..errors import DataError, check_fraction
-from .applying import columns_of
-from .counting import check_context, coded
+from ..tables.columns import plain_value
 from .log import answered, incoming, one_person
+from .rules.applying import columns_of
+from .rules.counting import check_context, coded
 from .titles import cleaned, never_accepted
 
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..columns import plain_value
-from .applying import columns_of
+from ..tables.columns import plain_value
 from .clustering import TitleTypes, Type
-from .counting import Array, coded
+from .rules.applying import columns_of
+from .rules.counting import Array, coded
 from .titles import cleaned
 
 Rule = tuple[str, dict[str, Any]]  # A type, and conditions.

@@ -11,9 +11,9 @@ import pandas as pd
 from ..errors import DataError, check_count
 from ..progress import progress
 from .clustering import TitleTypes
-from .counting import Array
 from .log import answered
 from .miner import PrefMiner
+from .rules.counting import Array
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_fraction
-from .applying import columns_of, deciding
 from .clustering import TitleTypes
 from .evaluation import people
 from .miner import PrefMiner
+from .rules.applying import columns_of, deciding
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,12 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import as_list
-from ..columns import Table, plain_name, plain_value
-from ..doubts import ask_if_split, reread, settled
 from ..errors import DataError, listing
-from ..names import Aliases
-from ..tables import Column, Source, if_given, read_columns
-from ..times import local_times
+from ..tables.columns import Table, plain_name, plain_value
+from ..tables.doubts import ask_if_split, reread, settled
+from ..tables.files import Column, Source, if_given, read_columns
+from ..tables.names import Aliases
+from ..tables.times import local_times
 
 TIMES_OF_DAY = np.array(["night", "morning", "afternoon", "evening"])
 # A column of words can be context as well as an app or a sender. Where its values do not tell, its name may.

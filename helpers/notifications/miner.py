@@ -10,18 +10,18 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import as_list
-from ..columns import plain_value
 from ..errors import DataError, check_fraction, check_share, listing
+from ..tables.columns import plain_value
 from . import storage
-from .applying import columns_of, deciding
 from .clustering import TitleTypes
-from .counting import Array, Counted, check_context, coded
 from .decisions import Decision, Rule, about, added, covering, standing
-from .lasting import History
 from .log import answered, days_in, incoming, one_person
-from .mining import as_table, pruned, supported
-from .selection import trusted
-from .wording import sentence
+from .rules.applying import columns_of, deciding
+from .rules.counting import Array, Counted, check_context, coded
+from .rules.lasting import History
+from .rules.mining import as_table, pruned, supported
+from .rules.selection import trusted
+from .rules.wording import sentence
 
 # What to call when a miner changes. It is kept apart, so that a copy of a miner has no panel.
 WATCHERS: WeakKeyDictionary["PrefMiner", list[Callable[[], None]]] = WeakKeyDictionary()

@@ -10,7 +10,7 @@ import snowballstemmer
 import stop_words
 
 from ..errors import check_one_of
-from ..names import fold
+from ..tables.names import fold
 from .log import answered, incoming, one_person
 
 # scikit-learn's English stop words hold a few that carry a notification's whole meaning.

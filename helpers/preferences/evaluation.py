@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_count
-from ..names import Aliases
 from ..progress import progress
+from ..tables.names import Aliases
 from .profiles import on_device
 from .readers import checked_ratings
 from .recommender import Recommender, of_users

@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import DataError, check_number, check_one_of, listing
-from ..names import respelt
-from ..tables import read_table
+from ..tables.files import read_table
+from ..tables.names import respelt
 from .gaze_files import (
     EDGES,
     KEYS,

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..columns import Table
-from ..doubts import ask_if_split, settled
 from ..errors import DataError, check_one_of
-from ..names import Aliases
-from ..tables import Column, Source, if_given, read_columns
+from ..tables.columns import Table
+from ..tables.doubts import ask_if_split, settled
+from ..tables.files import Column, Source, if_given, read_columns
+from ..tables.names import Aliases
 from .positions import WIDEST, Screen, ask_about_positions, from_top_left, on_screen, pixels, trusted
 
 SECONDS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..doubts import reread
 from ..errors import DataError, check_count, check_number
+from ..tables.doubts import reread
 from .readers import MEASURES, read_daily, read_hourly
 
 if TYPE_CHECKING:

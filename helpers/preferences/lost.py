@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..columns import Table, plain_name, plain_value
 from ..errors import DataError, listing
+from ..tables.columns import Table, plain_name, plain_value
 
 Array = NDArray[Any]
 TRUST = re.compile("valid|confiden|quality")

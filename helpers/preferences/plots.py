@@ -9,10 +9,10 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from ..doubts import reread
 from ..errors import DataError, check_one_of, listing
-from ..names import respelt
 from ..plotting import axes, legend_above
+from ..tables.doubts import reread
+from ..tables.names import respelt
 from .gaze_files import read_aois, read_gaze
 from .profiles import checked_profiles
 

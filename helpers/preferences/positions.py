@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..columns import Table, plain_value
 from ..errors import DataError, check_one_of
+from ..tables.columns import Table, plain_value
 from .lost import ask_if_flagged, ask_if_heaped
 
 Array = NDArray[Any]

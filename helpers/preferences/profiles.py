@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..doubts import reread
 from ..errors import DataError, check_fraction, listing
-from ..names import Aliases, respelt
-from ..tables import read_table
+from ..tables.doubts import reread
+from ..tables.files import read_table
+from ..tables.names import Aliases, respelt
 from .readers import read_categories, read_likes
 
 Categories: TypeAlias = Mapping[Any, str] | pd.Series

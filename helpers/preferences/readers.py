@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..columns import Table, blank
-from ..doubts import reread, settled, without_codes
 from ..errors import DataError, check_one_of
-from ..names import Aliases, folded
-from ..tables import Column, Source, if_given, read_columns
-from ..times import local_times
+from ..tables.columns import Table, blank
+from ..tables.doubts import reread, settled, without_codes
+from ..tables.files import Column, Source, if_given, read_columns
+from ..tables.names import Aliases, folded
+from ..tables.times import local_times
 
 HOURS = {"hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
 KILOMETRES = {"km": 1, "m": 1e-3, "miles": 1.609344}

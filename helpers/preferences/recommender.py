@@ -11,8 +11,8 @@ from scipy import sparse
 
 from ..arrays import spans
 from ..errors import DataError, check_count, listing
-from ..names import Aliases, respelt
-from ..tables import read_table
+from ..tables.files import read_table
+from ..tables.names import Aliases, respelt
 from .baseline import leans
 from .pearson import CELLS, Correlator, check_settings, shrunk
 from .profiles import checked_profiles, on_device

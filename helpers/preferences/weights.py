@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_count
-from ..names import Aliases
+from ..tables.names import Aliases
 from .profiles import aligned, like, on_device, relative
 from .readers import checked_ratings
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers import DataError, bandits, names
+from helpers import DataError, bandits
 from helpers import preferences as p
+from helpers.tables import names
 
 GAZE = pd.DataFrame(
     {"travel": [150.0, 50, 100, 90], "colour": [80.0, 120, 70, 60]}, ["Ana", "Bob", "Cy", "Di"]

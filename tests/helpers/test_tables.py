@@ -5,7 +5,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from helpers import DataError, tables
+from helpers import DataError
+from helpers.tables import files as tables
 
 CLEAN = "name,score\nAnn,1.5\nBéla,2\n"
 WANTED = {"who": "name", "score": "score"}

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from helpers import DataError
-from helpers.tables import read_table
-from helpers.times import local_times
+from helpers.tables.files import read_table
+from helpers.tables.times import local_times
 
 WANTED = [pd.Timestamp("2025-03-04 14:05"), pd.Timestamp("2025-03-31 08:00")]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from helpers.columns import Table
 from helpers.errors import DataError, listing
-from helpers.tables import read_table
+from helpers.tables.columns import Table
+from helpers.tables.files import read_table
 
 from .intake import folded
 from .lms import Entry as Entry

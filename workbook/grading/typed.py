@@ -10,9 +10,9 @@ from pathlib import Path
 
 from openpyxl import load_workbook
 
-from helpers.columns import plain_name, plain_value
 from helpers.errors import DataError, listing
-from helpers.tables import HEADER_WITHIN, read_table
+from helpers.tables.columns import plain_name, plain_value
+from helpers.tables.files import HEADER_WITHIN, read_table
 
 from ..labs.master import Lab
 from .gradebook import Row

@@ -20,7 +20,7 @@ from .pages import Page, wanted
 def prepare(app: Sphinx, config: Config) -> None:
     """Have every page read again after a change to the library, the data, the contents or this extension."""
     digest = hashlib.sha256(execution.surroundings().encode() + Path(app.srcdir, "_toc.yml").read_bytes())
-    for file in sorted(PACKAGE.glob("*/*.py")):
+    for file in sorted([*PACKAGE.glob("*/*.py"), *PACKAGE.glob("*/*.html")]):
         digest.update(file.read_bytes())
     config.workbook_digest = digest.hexdigest() + config.html_baseurl
     os.environ.update(execution.ENVIRONMENT)

@@ -5,7 +5,8 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from helpers import DataError, bandits
-from helpers.bandits import Bandit, RandomChoice, RescorlaWagner, WinStayLoseSwitch, fit, newton, simulate
+from helpers.bandits import Bandit, RandomChoice, RescorlaWagner, WinStayLoseSwitch, fit, simulate
+from helpers.bandits.fitting import newton
 
 TASK = Bandit([0.25, 0.75], 80, reverse_every=20)
 LEARNERS = {"alpha": stats.beta(3, 4), "beta": stats.gamma(6, scale=0.7)}

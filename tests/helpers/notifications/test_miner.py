@@ -6,7 +6,8 @@ import pytest
 from shopper import NEW, shop
 
 from helpers import DataError
-from helpers.notifications import PrefMiner, evidence, simulate_study
+from helpers.notifications import PrefMiner, simulate_study
+from helpers.notifications.rules import evidence
 
 STUDY = simulate_study(4, days=18, rng=0).log
 OWN = STUDY[STUDY["user"] == STUDY.query("response == 'dismiss'")["user"].mode()[0]]

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 import unsteady
 
-from helpers.notifications import PrefMiner, evaluate, lasting, simulate_study
-from helpers.notifications.evidence import RATES
+from helpers.notifications import PrefMiner, evaluate, simulate_study
+from helpers.notifications.rules import lasting
+from helpers.notifications.rules.evidence import RATES
 
 ASKED = {p: PrefMiner(precision=p) for p in (0.8, 0.9)}
 

@@ -3,7 +3,7 @@
 import unicodedata
 from dataclasses import dataclass, field
 
-from helpers.columns import Table
+from helpers.tables.columns import Table
 
 
 @dataclass(frozen=True)

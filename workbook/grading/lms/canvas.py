@@ -4,8 +4,8 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from helpers.columns import Table, plain_name, plain_value
 from helpers.errors import listing
+from helpers.tables.columns import Table, plain_name, plain_value
 
 from ..sheets import as_csv
 from . import Entry, Layout, Mark, Owner, letters, spellings

@@ -12,8 +12,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from helpers.columns import Table
 from helpers.errors import DataError, listing
+from helpers.tables.columns import Table
 
 from ..sheets import cell
 from . import Entry, Layout, Mark, Owner, letters, spellings

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .model import Array
+from ..model import Array
 
 Objective = Callable[[Array, Array], Array]
 """Takes problems (n) and points (k x candidates x n). Returns values (candidates x n)."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .model import Array
+from ..model import Array
 from .newton import Objective, Points, climb
 
 APART = 0.22  # Starts must differ by this much in some coordinate.

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import DataError, listing
-from .model import Array, Model, checked_probabilities, first_memories, players
+from ...errors import DataError, listing
+from ..model import Array, Model, checked_probabilities, first_memories, players
 from .parameters import limits
 
 # Attributes of a model, and columns that stand beside its parameters in results.

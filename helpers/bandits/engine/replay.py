@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import spans
+from ...arrays import spans
+from ..model import Array, Model, SoftmaxModel, checked_probabilities, first_memories, players
 from .games import Games
-from .model import Array, Model, SoftmaxModel, checked_probabilities, first_memories, players
 
 WIDTH = 32768  # options x candidates x games replayed together
 BLOCK_BYTES = 400_000

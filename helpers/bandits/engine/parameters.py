@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, listing, suggestion
-from .model import Array, Bounds, Model
+from ...errors import DataError, listing, suggestion
+from ..model import Array, Bounds, Model
 
 Values: TypeAlias = Mapping[str, Any] | pd.DataFrame | pd.Series
 

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..arrays import factorized
-from ..columns import plain_value
-from ..errors import DataError, check_count, listing
+from ...arrays import factorized
+from ...errors import DataError, check_count, listing
+from ...tables.columns import plain_value
 
 Array = NDArray[Any]
 MAX_CONTEXT = 30

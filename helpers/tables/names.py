@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .errors import DataError, listing
+from ..errors import DataError, listing
 
 Aliases: TypeAlias = Mapping[Any, Any] | None
 """Spellings, each with the name that it stands for. None asks about doubtful ones, and {} takes them as

@@ -13,8 +13,8 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
+from ..errors import DataError, check_one_of, listing, suggestion
 from .columns import Table, blank, plain_name
-from .errors import DataError, check_one_of, listing, suggestion
 from .names import Aliases
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame

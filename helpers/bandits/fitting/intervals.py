@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from .model import Array
+from ..model import Array
 from .newton import Points
 from .problem import LEVEL, Problem
 from .search import OUTWARD

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_one_of, check_share
-from ..progress import progress
-from .engine import score
-from .fitting import Fit, fit_games
-from .games import Games, pack
-from .model import Array, Bounds, Model
-from .parameters import check_names, only_for
-from .problem import Prior
-from .verification import verify
+from ...errors import DataError, check_one_of, check_share
+from ...progress import progress
+from ..engine.games import Games, pack
+from ..engine.parameters import check_names, only_for
+from ..engine.replay import score
+from ..engine.verification import verify
+from ..fitting.fits import Fit, fit_games
+from ..fitting.problem import Prior
+from ..model import Array, Bounds, Model
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -59,7 +59,7 @@ class Comparison:
 
     def plot(self, ax: "Axes | None" = None, *, by: str = "bic") -> "Axes":
         """Draw how many people each model fits best."""
-        from . import plots
+        from .. import plots
 
         return plots.wins(self.wins(by).sum(), by, ax)
 

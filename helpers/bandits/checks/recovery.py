@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count, check_one_of
-from ..progress import progress
-from .fitting import Fit, fit
-from .model import Bounds, Model
-from .parameters import Values, by_person, check_names, limits
-from .problem import Prior
-from .simulation import check_task, participants_of, simulate
-from .tasks import Bandit, Seed
-from .verification import verify
+from ...errors import DataError, check_count, check_one_of
+from ...progress import progress
+from ..engine.parameters import Values, by_person, check_names, limits
+from ..engine.verification import verify
+from ..fitting.fits import Fit, fit
+from ..fitting.problem import Prior
+from ..model import Bounds, Model
+from ..simulation import check_task, participants_of, simulate
+from ..tasks import Bandit, Seed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,7 +53,7 @@ class ParameterRecovery:
 
     def plot(self, ax: "Axes | None" = None, *, parameter: str | None = None) -> "Axes":
         """Draw estimates against the truth for one `parameter`, by default the first."""
-        from . import plots
+        from .. import plots
 
         name = parameter or next(iter(self.fit.free), "")
         check_one_of("parameter", name, self.fit.free)
@@ -128,7 +128,7 @@ class RecoveryByTrials:
 
     def plot(self, ax: "Axes | None" = None, *, measure: str = "correlation") -> "Axes":
         """Draw the "correlation", "bias" or "rmse" against the number of trials."""
-        from . import plots
+        from .. import plots
 
         check_one_of("measure", measure, ["correlation", "bias", "rmse"])
         return plots.recovery_by_trials(self.table, measure, ax)

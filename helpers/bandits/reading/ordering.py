@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..columns import Table
-from ..errors import DataError
+from ...errors import DataError
+from ...tables.columns import Table
 
 Codes = NDArray[np.intp]
 NO_ORDER = "If this column is no order, and the rows are in order, say `trial=False`."

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .arrays import factorized
-from .errors import DataError, listing
+from ..arrays import factorized
+from ..errors import DataError, listing
 from .names import Aliases, ask_about, case_twins, caseless, fold, renamed, slips
 
 NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "."})

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count, listing
-from ..progress import progress
+from ...errors import DataError, check_count, listing
+from ...progress import progress
+from ..fitting.fits import Fit
+from ..model import Array
+from ..simulation import check_task, simulate
+from ..tasks import Bandit, Seed
 from .behaviour import stay_rates
-from .fitting import Fit
-from .model import Array
-from .simulation import check_task, simulate
-from .tasks import Bandit, Seed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,7 +39,7 @@ class PredictiveCheck:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw what was observed over what the model predicts."""
-        from . import plots
+        from .. import plots
 
         return plots.check(self.table, ax)
 

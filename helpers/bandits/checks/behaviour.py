@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
-from ..tables import read_table
-from .games import pack
-from .trials import checked
+from ...errors import DataError
+from ...tables.files import read_table
+from ..engine.games import pack
+from ..trials import checked
 
 
 def stay_rates(trials: pd.DataFrame) -> pd.DataFrame:

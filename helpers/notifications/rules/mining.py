@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_fraction, check_one_of
-from ..tables import Source, read_table
-from ..times import local_times
+from ...errors import DataError, check_fraction, check_one_of
+from ...tables.files import Source, read_table
+from ...tables.times import local_times
+from ..log import days_in, responses
 from .counting import Array, Counted, check_context, coded
-from .log import days_in, responses
 
 MAX_RULES = 2_000_000
 EXACT = 1 - 1e-12  # A threshold that is met exactly is met, whatever the rounding.

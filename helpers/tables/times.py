@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from .arrays import factorized
+from ..arrays import factorized
+from ..errors import DataError
 from .columns import Table, plain_value
-from .errors import DataError
 
 NUMERIC_DATE = r"^(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{2})(?!\d)"
 ZONE = r"(?i)^(.*\d:\d\d(?:[.,]\d+)?(?:\s*[ap]m)?)\s*(z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)$"

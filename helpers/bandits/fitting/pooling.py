@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri, stdtrit
 
-from ..errors import DataError
-from ..progress import progress
-from .engine import score
-from .model import Array
+from ...errors import DataError
+from ...progress import progress
+from ..engine.replay import score
+from ..model import Array
 from .problem import Problem
 from .search import sobol
 

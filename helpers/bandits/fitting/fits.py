@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_one_of, check_share
-from ..progress import progress
-from .engine import score
-from .games import Games, pack
+from ...errors import DataError, check_one_of, check_share
+from ...progress import progress
+from ..engine.games import Games, pack
+from ..engine.replay import score
+from ..model import Array, Bounds, Model
 from .intervals import Profile
-from .model import Array, Bounds, Model
 from .newton import Points
 from .pooling import pool
 from .problem import LEVEL, Prior, Problem
@@ -73,7 +73,7 @@ class Fit:
 
     def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str | None = None) -> "Axes":
         """Draw the estimates of parameters `x` and `y`, by default the first two."""
-        from . import plots
+        from .. import plots
 
         return plots.estimates(self.table, list(self.model.parameters), x, y, ax)
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
-from .engine import batches, log_probability, replay, score
+from ...errors import DataError
+from ..model import Array, Model, checked_probabilities
 from .games import Games, pack
-from .model import Array, Model, checked_probabilities
 from .parameters import Values, by_person, check_values, columns, numbers
+from .replay import batches, log_probability, replay, score
 from .verification import verify
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class Grid:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw a curve for one varied parameter or a map for two, and mark the best point."""
-        from . import plots
+        from .. import plots
 
         return plots.grid(self.table, self.best, ax)
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..errors import check_one_of
-from ..progress import progress
+from ...errors import check_one_of
+from ...progress import progress
+from ..engine.parameters import only_for
+from ..fitting.problem import Prior
+from ..model import Bounds, Model
+from ..simulation import check_task, simulate
+from ..tasks import Bandit, Seed
 from .comparison import check_models, compare
-from .model import Bounds, Model
-from .parameters import only_for
-from .problem import Prior
 from .recovery import true_parameters
-from .simulation import check_task, simulate
-from .tasks import Bandit, Seed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,7 +38,7 @@ class ModelRecovery:
 
     def plot(self, ax: "Axes | None" = None, *, matrix: str = "confusion") -> "Axes":
         """Draw the "confusion" or the "inversion" matrix."""
-        from . import plots
+        from .. import plots
 
         check_one_of("matrix", matrix, ["confusion", "inversion"])
         return plots.matrix(getattr(self, matrix), ax)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import factorized
-from ..columns import plain_value
-from ..errors import DataError, listing
-from ..tables import Source, read_table
+from ...arrays import factorized
+from ...errors import DataError, listing
+from ...tables.columns import plain_value
+from ...tables.files import Source, read_table
 from .counting import RESERVED, Array, joint_codes
 
 

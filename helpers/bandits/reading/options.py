@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import as_list
-from ..columns import Table, plain_value
-from ..doubts import never_rewarded
-from ..errors import DataError, listing
-from ..names import near_pairs
+from ...arrays import as_list
+from ...errors import DataError, listing
+from ...tables.columns import Table, plain_value
+from ...tables.doubts import never_rewarded
+from ...tables.names import near_pairs
 from .ordering import Codes
 
 MAX_OPTIONS = 1000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .model import Array
-from .ordering import changes
-from .trials import checked
+from ..model import Array
+from ..reading.ordering import changes
+from ..trials import checked
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import DataError
-from .engine import learning_parameters, score
-from .games import Games
-from .model import Array, Bounds, Model, SoftmaxModel
+from ...errors import DataError
+from ..engine.games import Games
+from ..engine.parameters import check_names, limits
+from ..engine.replay import learning_parameters, score
+from ..engine.verification import verify
+from ..model import Array, Bounds, Model, SoftmaxModel
 from .newton import Objective
-from .parameters import check_names, limits
 from .search import Search
-from .verification import verify
 
 Prior = Mapping[str, Any]
 

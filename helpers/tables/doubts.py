@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .arrays import as_list
+from ..arrays import as_list
+from ..errors import DataError, listing
 from .columns import Table, plain_name, plain_value
-from .errors import DataError, listing
 
 Array = NDArray[Any]
 # Nothing in the values tells Ann and Bo, mixed at random, from two places. There the header may.

@@ -1,0 +1,1 @@
+"""Likelihoods of many players at once."""

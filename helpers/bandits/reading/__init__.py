@@ -1,0 +1,1 @@
+"""What `read_trials` must work out: the options, and the order of the trials."""

@@ -1,0 +1,1 @@
+"""From counts to rules: mining, weighing, choosing and applying them."""

@@ -1,0 +1,1 @@
+"""The one reader: files, columns, names and times, and the doubts that it asks about."""
