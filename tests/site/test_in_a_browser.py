@@ -27,6 +27,10 @@ SWIPED = """() => [...document.querySelectorAll(".cell_input pre, div:has(> tabl
   .filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.textContent.slice(0, 200))"""
 IDLE_STOPS = """() => [...document.querySelectorAll(".math, .math *")]
   .filter((e) => e.tabIndex >= 0 && e.scrollWidth <= e.clientWidth).length"""
+# Checking the same few colours on thousands of highlighted words would take most of axe's time.
+UNHIGHLIGHT = (
+    "document.querySelectorAll('.code-line').forEach((line) => (line.textContent = line.textContent))"
+)
 # Picks each checkpoint's first wrong answer and then its right ones, and reports what the page said.
 ANSWER_ALL = """() => [...document.querySelectorAll("form.checkpoint")].map((form) =>
   [[...form.querySelectorAll(".wrong input")].slice(0, 1), form.querySelectorAll(".right input")]
@@ -63,13 +67,10 @@ def test_a_page_works(page, tab, address, axe):
     visit(tab, address, page.name)
     assert tab.evaluate(SWIPED) == [] and tab.evaluate(IDLE_STOPS) == 0
     tab.evaluate(axe)
-    sample = page.name.endswith(
-        ("index", "02_simulating", "api")
-    )  # These hold every kind of thing with a colour.
-    if (
-        not sample
-    ):  # Checking the same few colours on thousands of highlighted words takes most of axe's time.
-        tab.evaluate("document.querySelectorAll('pre').forEach((pre) => (pre.textContent = pre.textContent))")
+    # These hold every kind of thing with a colour.
+    sample = page.name.endswith(("index", "02_simulating", "api"))
+    if not sample:
+        tab.evaluate(UNHIGHLIGHT)
     assert tab.locator(".math:not(:has(mjx-container)), mjx-merror").count() == 0
     for size, first, second in ((PHONE, "light", "dark"), (DESKTOP, "dark", "light")):
         tab.set_viewport_size(size)
