@@ -3,6 +3,9 @@ function mend() {
   for (const box of document.querySelectorAll("pre, div.math, .output.text_html, .pst-scrollable-table-container")) {
     if (box.scrollWidth > box.clientWidth && !box.hasAttribute("tabindex")) box.tabIndex = 0;
   }
+  for (const formula of document.querySelectorAll("mjx-container[display]")) {
+    formula.tabIndex = formula.scrollWidth > formula.clientWidth ? 0 : -1;
+  }
   for (const handle of document.querySelectorAll(".noUi-handle:not([aria-label])")) {
     const [label, readout] = handle.closest(".widget-slider").querySelectorAll("label, .widget-readout");
     handle.setAttribute("aria-label", label.textContent);
@@ -15,7 +18,7 @@ function mend() {
   }
 }
 new ResizeObserver(mend).observe(document.body);
-addEventListener("load", mend);
+addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(mend));
 
 // A table that is too wide for the page becomes a card for each row, with every cell under its column's name.
 function stackTables() {
