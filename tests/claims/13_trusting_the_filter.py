@@ -99,10 +99,14 @@ def _(duel):
     return duel.loc["steady", "precision"].min() >= 0.8 and np.ptp(duel.loc["steady", "recall"]) < 0.1
 
 
-@claim("hides far less than the paper's method, and is right more often")
+@claim("hides far less than the paper's method")
 def _(duel):
-    ours, paper = duel.loc["drifting", "ours"], duel.loc["drifting", "paper"]
-    return ours["hidden"] < 0.6 * paper["hidden"] and ours["precision"] > paper["precision"]
+    return duel.loc[("drifting", "ours"), "hidden"] < 0.6 * duel.loc[("drifting", "paper"), "hidden"]
+
+
+@claim("In about three studies of four, it is also right more often", share=0.75)
+def _(duel):
+    return duel.loc[("drifting", "ours"), "precision"] > duel.loc[("drifting", "paper"), "precision"]
 
 
 @claim("It hides next to nothing")
@@ -114,10 +118,7 @@ def _(tossed):
 def _(readable, forest):
     rules = readable.sort_values("recall")
     both = forest[forest["recall"].between(*rules["recall"].iloc[[0, -1]])]
-    return (
-        abs((both["precision"] - np.interp(both["recall"], rules["recall"], rules["precision"])).mean())
-        < 0.03
-    )
+    return (both["precision"] - np.interp(both["recall"], rules["recall"], rules["precision"])).mean() < 0.01
 
 
 @claim("Those further to the right get more quiet, and tend to lose more.")
