@@ -55,7 +55,7 @@ def _(daily):
     return daily["recall"][2] < daily["recall"].loc[4:7].mean()
 
 
-@claim("The filter errs more just when")
+@claim("In about nine studies of ten, the filter errs more just when", share=0.9)
 def _(daily):
     return daily["precision"][2] < daily["precision"].tail(7).mean()
 
@@ -104,7 +104,7 @@ def _(duel):
     return duel.loc[("drifting", "ours"), "hidden"] < 0.6 * duel.loc[("drifting", "paper"), "hidden"]
 
 
-@claim("In about three studies of four, it is also right more often", share=0.75)
+@claim("In about five studies of six, it is also right more often", share=5 / 6)
 def _(duel):
     return duel.loc[("drifting", "ours"), "precision"] > duel.loc[("drifting", "paper"), "precision"]
 
