@@ -149,6 +149,7 @@ def likelihood_grid(model: type[Model], trials: pd.DataFrame, values: Values) ->
     if (size := math.prod(map(len, axes))) > MAX_GRID:
         raise DataError(f"That grid has {size:,} points, and the limit is {MAX_GRID:,}. Use `fit` instead.")
     theta = np.reshape(np.meshgrid(*axes, indexing="ij"), (len(axes), size))
-    total = score(model, games.as_one_person(), np.zeros(1, int), theta[:, :, None])[:, 0]
+    # A grid is wide already, and cutting its games into pieces would take it out of the cache.
+    total = score(model, games.as_one_person(), np.zeros(1, int), theta[:, :, None], cut=False)[:, 0]
     table = dict(zip(model.parameters, theta, strict=True)) | {"log_likelihood": _defined(model, total)}
     return Grid(pd.DataFrame(table))

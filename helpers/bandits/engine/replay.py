@@ -204,7 +204,7 @@ def batches(games: Games, which: Array, candidates: int) -> Iterator[Array]:
         start = stop
 
 
-def score(model: type[Model], games: Games, who: Array, theta: Array) -> Array:
+def score(model: type[Model], games: Games, who: Array, theta: Array, cut: bool = True) -> Array:
     """Log-likelihoods, candidates x people, for `theta`, which is parameters x candidates x people."""
     count = games.owned[who + 1] - games.owned[who]
     which, column = spans(games.owned[who], count), np.repeat(np.arange(len(who)), count)
@@ -215,7 +215,7 @@ def score(model: type[Model], games: Games, who: Array, theta: Array) -> Array:
             some = slice(start, start + step)
             for batch in batches(games, which, len(total[some])):
                 values = theta[:, some].take(column[batch], axis=2)
-                blocks = replay(model, games, which[batch], values, cut=True)
+                blocks = replay(model, games, which[batch], values, cut=cut)
                 sums = np.asarray(sum(log_probability(block).astype(float) for block in blocks))
                 sums = sums.reshape(len(sums), -1, len(batch)).sum(axis=1)
                 np.add.at(total[some].T, column[batch], sums.T)
