@@ -22,11 +22,12 @@ USUAL = ("_build", "html")
 def build(out: Path, only: Sequence[str] = (), address: str | None = None, root: Path = COURSE) -> None:
     """Build the site into `out`. With `only`, other pages are left as bare titles, for a quick look."""
     out = out.resolve()
-    ours = any((out / name).exists() for name in (MARK, ".buildinfo"))
+    usual = out.parts[-2:] == USUAL
+    ours = (out / MARK).exists() or (usual and (out / ".buildinfo").exists())
     if out.exists() and (not out.is_dir() or (any(out.iterdir()) and not ours)):
         raise DataError(f"{out} holds other files. Give `--out` a new or empty folder.")
     # Jupyter Book writes to _build/html, with its caches beside that. Any other folder gets a copy.
-    built = out if out.parts[-2:] == USUAL else out.with_name(f".{out.name}-cache").joinpath(*USUAL)
+    built = out if usual else out.with_name(f".{out.name}-cache").joinpath(*USUAL)
     config = yaml.safe_load((root / "_config.yml").read_text(encoding="utf-8"))
     config["html"]["baseurl"] = Address.of(root, address).url
     config["sphinx"]["config"]["workbook_only"] = list(only)
