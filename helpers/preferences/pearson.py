@@ -20,43 +20,34 @@ def check_settings(min_overlap: int, **amounts: float) -> None:
         check_number(name, value, "a number of 0 or more", lambda amount: 0 <= amount < np.inf)
 
 
-def shrunk(products: Any, squares: Any, overlap: Any, min_overlap: int, shrinkage: float) -> Array:
-    """A correlation from its sums, times overlap / (overlap + shrinkage). NaN where it is undefined."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        r: Array = np.clip(products / np.sqrt(squares), -1, 1)
-        if shrinkage:
-            r *= overlap / (overlap + shrinkage)
-    return np.where((overlap >= min_overlap) & (squares > 0), r, np.nan)
-
-
 class Correlator:
     """Correlates some rows of a table that has gaps with all its rows."""
 
     def __init__(self, table: Array) -> None:
         self.has = np.isfinite(table).astype(float)
         # Centring changes no correlation, and keeps large values from cancelling.
-        filled = np.nan_to_num(table)
-        self.values = (
-            filled - filled.sum(axis=1, keepdims=True) / self.has.sum(axis=1, keepdims=True).clip(1)
-        ) * self.has
+        middle = np.nansum(table, axis=1) / self.has.sum(axis=1).clip(1)
+        self.values = np.nan_to_num(table - middle[:, None])
         self.squares = self.values**2
 
     def __call__(self, rows: Any, min_overlap: int, shrinkage: float, others: Any = slice(None)) -> Array:
+        """Each correlation, times overlap / (overlap + shrinkage). NaN where it is undefined."""
         has, values = self.has[rows], self.values[rows]
         their_has, their_values = self.has[others].T, self.values[others].T
         n, mine, theirs = has @ their_has, values @ their_has, has @ their_values
-        spreads = []
-        for squares, total in (
-            (self.squares[rows] @ their_has, mine),
-            (has @ self.squares[others].T, theirs),
-        ):
-            squares *= n
-            spread = squares - total * total
-            spread[spread <= 1e-12 * squares] = 0  # A constant profile, but for rounding.
-            spreads.append(spread)
-        return shrunk(
-            n * (values @ their_values) - mine * theirs, spreads[0] * spreads[1], n, min_overlap, shrinkage
-        )
+        spread = _spread(n, mine, self.squares[rows] @ their_has)
+        spread *= _spread(n, theirs, has @ self.squares[others].T)
+        spread[n < min_overlap] = np.nan
+        r = np.clip((n * (values @ their_values) - mine * theirs) / np.sqrt(spread), -1, 1)
+        return r * n / (n + shrinkage) if shrinkage else r
+
+
+def _spread(n: Array, total: Array, squares: Array) -> Array:
+    """n² times a variance, from its sums. NaN for values that are all equal, but for rounding."""
+    squares *= n
+    spread = squares - total * total
+    spread[spread <= 1e-12 * squares] = np.nan
+    return spread
 
 
 def similarity(profiles: pd.DataFrame, *, min_overlap: int = 3, shrinkage: float = 0) -> pd.DataFrame:

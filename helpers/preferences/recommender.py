@@ -12,11 +12,11 @@ from ..errors import DataError, check_count, listing
 from ..tables.files import read_table
 from ..tables.names import Aliases, respelt
 from .baseline import leans
-from .pearson import Correlator, check_settings, shrunk
+from .pearson import Correlator, check_settings
 from .profiles import checked_profiles, on_device
 from .readers import checked_ratings
 
-VOTES = 130_000  # Votes and comparisons worked out together: few enough to stay in the cache.
+VOTES = 110_000  # Votes and comparisons worked out together: few enough to stay in the cache.
 
 
 @dataclass(eq=False)
@@ -120,9 +120,8 @@ class Recommender:
         """
         predicted = self._baseline(user, item)
         for pairs, slot, entry, weight in () if baseline else self._votes(user, item):
-            push, total = (
-                np.bincount(slot, w, len(pairs)) for w in (weight * self._by_item.data[entry], weight)
-            )
+            push = np.bincount(slot, weight * self._by_item.data.take(entry), len(pairs))
+            total = np.bincount(slot, weight, len(pairs))
             predicted[pairs] += push / np.where(total > 0, total + self.damping, 1)
         return predicted.clip(*self._range)
 
@@ -157,7 +156,7 @@ class Recommender:
         )
 
     def _baseline(self, user: Array, item: Array) -> Array:
-        return np.asarray(self._mean + self._leans[0][user] + self._leans[1][item])
+        return self._mean + self._leans[0][user] + self._leans[1][item]
 
     def _votes(self, user: Array, item: Array) -> Iterator[tuple[Array, ...]]:
         """Some pairs at a time. For each vote: its place among them and among the ratings, and its weight."""
@@ -173,41 +172,41 @@ class Recommender:
             other = self._by_item.indices.take(entry)
             cells = np.repeat(row.astype(np.int64) * size, raters[pairs]) + other
             if self._correlate:
-                weight = self._correlate(asking, max(3, self.min_overlap), self.shrinkage).ravel()[cells]
+                table = self._correlate(asking, max(3, self.min_overlap), self.shrinkage)
+                alike = np.flatnonzero(table.take(cells) > 0)
+                weight = table.take(cells[alike])
             else:
-                weight = self._similarities(asking, cells)
-            alike = np.flatnonzero(weight > 0)
+                alike, weight = self._similarities(asking, cells)
             slot = np.repeat(np.arange(len(pairs)), raters[pairs]).take(alike)
             mine, other = user[pairs].take(slot), other.take(alike)
-            keep = mine != other
+            weight *= mine != other
             if self._group is not None:
-                keep &= (self._group[mine] < 0) | (self._group[mine] == self._group[other])
-            slot, alike = slot[keep], alike[keep]
-            near = _nearest(slot, weight.take(alike), self.neighbours)
-            yield pairs, slot[near], entry.take(alike[near]), weight.take(alike[near])
+                weight *= (self._group[mine] < 0) | (self._group[mine] == self._group[other])
+            near = _nearest(slot, weight, self.neighbours)
+            yield pairs, slot.take(near), entry.take(alike.take(near)), weight.take(near)
 
-    def _similarities(self, asking: Array, cells: Array) -> Array:
-        """Some cells of the table of positive similarities between the `asking` users and everyone."""
+    def _similarities(self, asking: Array, cells: Array) -> tuple[Array, Array]:
+        """Which `cells` of the table of `asking` users x everyone are above 0, and their similarities."""
         from scipy import sparse
 
         # Each of the asking users' ratings meets every other rating of the same item, in a cell.
-        mine, size = self._by_user[asking], len(asking) * len(self._users)
-        met = self._by_item[mine.indices]
+        starts, size = self._by_user.indptr, len(asking) * len(self._users)
+        own = spans(starts[asking], starts[asking + 1] - starts[asking])
+        mine, met = self._by_user.data[own], self._by_item[self._by_user.indices[own]]
         rows = np.arange(0, size, len(self._users), dtype=np.int32 if size < 2**31 else np.int64)
-        meetings = np.repeat(rows, np.diff(met.indptr[mine.indptr])) + met.indices
+        meetings = met.indices + np.repeat(rows, self._meetings[asking].astype(np.intp))
         if size > 8 * len(meetings):  # Most cells are empty, so only the rest are numbered.
             places, used = pd.factorize(np.concatenate([cells, meetings]))
             cells, meetings, size = places[: len(cells)], places[len(cells) :], len(used)
-        theirs = sparse.csc_array((met.data, meetings, met.indptr), (size, len(mine.data)))
-        xy, ones = (theirs @ mine.data)[cells], np.ones(len(mine.data))
-        some, weight = np.flatnonzero(xy > 0), np.zeros(len(cells))
-        cells = cells.take(some)
+        theirs, ones = sparse.csc_array((met.data, meetings, met.indptr), (size, len(own))), np.ones(len(own))
+        xy = (theirs @ mine).take(cells)
         theirs.data **= 2
-        yy = (theirs @ ones)[cells]
+        yy = (theirs @ ones).take(cells)
         theirs.data[:] = 1
-        n, xx = (theirs @ ones)[cells], (theirs @ mine.data**2)[cells]
-        weight[some] = shrunk(xy.take(some), xx * yy, n, self.min_overlap, self.shrinkage)
-        return weight
+        n = (theirs @ ones).take(cells)
+        alike = np.flatnonzero((xy > 0) & (n >= self.min_overlap))
+        xx, n = (theirs @ mine**2).take(cells.take(alike)), n.take(alike)
+        return alike, np.minimum(xy.take(alike) / np.sqrt(xx * yy.take(alike)), 1) * n / (n + self.shrinkage)
 
 
 def leading(group: Array, most: int) -> Array:
@@ -218,13 +217,13 @@ def leading(group: Array, most: int) -> Array:
 
 
 def _nearest(slot: Array, weight: Array, most: int) -> Array:
-    """Which votes are among the `most` heaviest of their slot. Slots are in order, and weights up to 1."""
-    near = np.bincount(slot).take(slot) <= most
-    crowded = np.flatnonzero(~near)
-    slot = slot.take(crowded)
-    order = crowded.take(np.argsort(slot - weight.take(crowded) / 2))
-    near[order[leading(slot, most)]] = True
-    return near
+    """The `most` heaviest votes of each slot; of equals, the first. Slots are sorted, and weights up to 1."""
+    # Whole numbers, so that a tie is a tie whatever else is asked.
+    key, count = (slot.astype(np.int64) << 32) - np.rint(weight * 2**31).astype(np.int64), np.bincount(slot)
+    last = np.sort(key).take(count.cumsum() - (count - most).clip(0) - 1).take(slot)
+    near = np.flatnonzero((key <= last) & (weight > 0))
+    near = near.take(np.argsort(2 * slot.take(near) + (key == last).take(near), kind="stable"))
+    return near[leading(slot.take(near), most)]
 
 
 def _of_users(name: str, given: Any, users: pd.Index, aliases: Aliases) -> Any:

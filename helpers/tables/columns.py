@@ -184,6 +184,9 @@ class Table:
         Names that differ only in letter case are one, under the commonest spelling, unless case may
         matter. Names that may be `slips` of each other are asked about.
         """
+        if self[role].dtype == np.int64 and not self.aliases:  # Whole numbers have one spelling.
+            codes, numbers = pd.factorize(self[role])
+            return codes, numbers.rename(role)
         codes, cells = factorized(self[role])
         names = [unicodedata.normalize("NFC", c.strip()) if isinstance(c, str) else c for c in cells]
         empty = np.array([*(name == "" for name in names), True])[codes]

@@ -47,6 +47,16 @@ def test_predictions_match_a_plain_loop(by_profile, grouped, monkeypatch):
     pd.testing.assert_series_equal(fitted.predict(asked), expected, atol=1e-5)
 
 
+def test_a_tie_between_neighbours_falls_the_same_way_whatever_else_is_asked():
+    ratings, _, pairs = world(rng := np.random.default_rng(0), users=200, items=4)
+    fitted = Recommender(neighbours=5).fit(ratings, pd.DataFrame(rng.integers(1, 4, (200, 3))))
+    asked = pairs[::20]
+    pushes = [fitted.explain(user, item)["push"] for user, item in asked[["user", "item"]].to_numpy()]
+    assert max(map(len, pushes)) == 5
+    expected = fitted.predict(asked, baseline=True) + [push.sum() for push in pushes]
+    np.testing.assert_allclose(fitted.predict(pairs)[::20], expected)
+
+
 def test_the_baseline_shrinks_as_the_random_effects_formula_does():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(0, 1, (2000, 1)) + rng.normal(0, 2, (2000, 8)))
