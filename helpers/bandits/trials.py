@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -12,17 +12,16 @@ from ..arrays import as_list
 from ..errors import DataError
 from ..tables.columns import Table, plain_name
 from ..tables.doubts import ask_if_split
-from ..tables.files import Header, read_table
-from ..tables.names import Aliases
+from ..tables.files import Reading, read_table
 from ..tables.sources import Column, Rows, Sources, if_given, picked, read_columns, refuse_repeats
 from .reading.options import ask_if_cued, ask_if_missed, ask_if_offered, choices, offer_columns
-from .reading.ordering import Codes, changes, ordered, trial_numbers
+from .reading.ordering import changes, ordered, trial_numbers
 from .reading.rewards import check_feedback, points_of, rescaled
 from .reading.rows import trial_rows
 
 COLUMNS = ("participant", "trial", "choice", "reward", "game", "cue")
 # These change what is learnt, so a column's name alone raises a question, and does not settle it.
-UNSAID = {"reset": ("game", "learning starts afresh in each"), "cue": ("cue", "each has its own learning")}
+UNSAID = {"game": "reset", "cue": "cue"}
 
 
 def read_trials(
@@ -30,7 +29,7 @@ def read_trials(
     *,
     participant: Column = None,
     trial: Column = None,
-    choice: str = "choice",
+    choice: str | Sequence[str] = "choice",
     reward: str | Sequence[str] = "reward",
     reset: Column = None,
     cue: Column = None,
@@ -39,12 +38,9 @@ def read_trials(
     options: Sequence[Any] | None = None,
     missing: Any = None,
     reward_range: tuple[float, float] | None = None,
-    aliases: Aliases = None,
-    header: Header = None,
     only: Rows = None,
     skip: Rows = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    **how: Unpack[Reading],
 ) -> pd.DataFrame:
     """Read choices and rewards into the tidy table that the other functions take.
 
@@ -60,8 +56,8 @@ def read_trials(
         with those names; with none, the rows are one person's trials in order.
         False says that there is no such column.
     choice, reward
-        The columns of choices and rewards. An empty choice is a missed trial. Several columns of
-        rewards, such as gains and negative losses, are added up.
+        The columns of choices and rewards. An empty choice is a missed trial. Choices may have a column for
+        each phase. Several columns of rewards are added up; ``["gain", "-loss"]`` takes the second away.
     reset
         The column at whose changes learning starts afresh. It is never guessed.
     cue
@@ -81,16 +77,13 @@ def read_trials(
         The lowest and the highest possible reward, if they are not 0 and 1. Rewards are
         rescaled to lie from 0 to 1. If some can be negative, zero points becomes 0.5: only a
         gain is then a win, and values start at zero points.
-    aliases
-        Spellings of people and cues, each with the name that it stands for.
-    header
-        The columns' names, in order, for files that have no header row.
     only, skip
         The rows to keep and to leave out, such as ``only={"task": "choice"}`` or
         ``skip={"block": "practice"}``. A list gives several values, and ``""`` means empty.
         PsychoPy's and jsPsych's instruction screens are left out by themselves. Practice is asked about.
-    encoding, sheet
-        The encoding of a text file; the sheet of an xlsx file.
+    **how
+        `header` lists the columns' names for files that have no header row. `encoding` is that of a text
+        file, and `sheet` picks one of an xlsx file. `aliases` maps spellings of people and cues to names.
 
     Returns
     -------
@@ -111,30 +104,25 @@ def read_trials(
     sides = list(offered) if isinstance(offered, Mapping) else None
     places = as_list(offered.values() if isinstance(offered, Mapping) else offered)
     if offered is not None and not (len(places) > 1 and all(isinstance(name, str) for name in places)):
-        raise DataError(
-            f"`offered` must name a column for each place, such as ['left', 'right'], not {offered!r}."
-        )
-    given = {"participant": participant, "trial": trial, "choice": choice, "reward": None}
-    given |= {"reward" + "+" * n: name for n, name in enumerate(as_list(reward))}
+        raise DataError(f"`offered` must name a column for each place, as in ['a', 'b'], not {offered!r}.")
+    given = {"participant": participant, "trial": trial, "choice": None, "reward": None}
+    for role, names in (("choice", choice), ("reward", reward)):
+        given |= {
+            role + ("-" if str(name)[:1] == "-" else "+") * n: name for n, name in enumerate(as_list(names))
+        }
     given |= if_given(reset=reset, cue=cue, **{f"offered_{n}": name for n, name in enumerate(places, 1)})
-    table = read_columns(source, given, ("choice", "reward"), encoding, sheet, aliases, header, only, skip)
-    table = trial_rows(table, only, skip)
+    table = trial_rows(read_columns(source, given, ("choice", "reward"), how), missing, only, skip)
     refuse_repeats(table, ("participant", "reset", "trial"), "say `reset='file'` if each is a game.")
-    for role, (name, meaning) in UNSAID.items():
-        for column in table.frame if table.lacks(role) else ():
-            if plain_name(column) == name and column not in table.columns.values():
-                if table.frame[column].nunique() > 1:
-                    raise DataError(
-                        f"{table.name} has a column {column!r}. If {meaning}, say `{role}={column!r}`. "
-                        f"If not, say `{role}=False`."
-                    )
-                table = replace(table, frame=table.frame.drop(columns=column))
+    for column in [name for name in table.frame if name not in table.columns.values()]:
+        if (role := UNSAID.get(plain_name(column), "")) and table.lacks(role):
+            if table.frame[column].nunique() > 1:
+                finding = f"it has a column {column!r}, whose values may each have their own learning"
+                raise table.doubt(finding, role, column)
+            table = replace(table, frame=table.frame.drop(columns=column))
     trials = _tidy(table, options, missing, reward_range, sides, no_feedback, bold=True)
     if reward_range is None and len(trials) >= 20 and 0 < (top := trials["reward"].max()) <= 0.5:
-        raise DataError(
-            f"{table.name}: no reward is above {top:g}, so none would be a win. Give `reward_range=`, "
-            "even if it is (0, 1)."
-        )
+        advice = "Give `reward_range=`, even if it is (0, 1)."
+        raise DataError(f"{table.name}: no reward is above {top:g}, so none would be a win. {advice}")
     return trials
 
 
@@ -179,16 +167,16 @@ def _tidy(
         table = replace(table, columns=table.columns | {name: name for name in offer_columns(table.frame)})
     if no_feedback is None and "no_feedback" in table.frame:
         no_feedback = {"no_feedback": True}
-    (person, people), (cue, cues) = _labels(table, "participant"), _labels(table, "cue")
+    (person, people), (cue, cues) = table.labels("participant"), table.labels("cue")
+    number = trial_numbers(table) if "trial" in table else None
     if table.lacks("participant"):
-        within = _labels(table, "reset")[0] * len(cues) + cue
-        ask_if_split(table, "participant", within, trial_numbers(table) if "trial" in table else None)
-    coded, names, inferred = choices(table, options, missing, sides)
-    order, trial, game = ordered(table, person, cue)
+        ask_if_split(table, "participant", table.labels("reset")[0] * len(cues) + cue, number)
+    coded, names, guessed = choices(table, options, missing, sides)
+    order, trial, game = ordered(table, person, cue, number)
     missed, games = coded["choice"] < 0, np.cumsum(changes(person[order], game))
-    blind = np.any([np.zeros_like(missed), *picked(table, "no_feedback", no_feedback)], axis=0)
+    blind = picked(table, "no_feedback", no_feedback).any(axis=0)
     points = points_of(table, missed | blind)
-    check_feedback(table, points, np.isnan(points) & ~missed & ~blind, order, games, "offered_1" in table)
+    check_feedback(table, points, missed | blind, order, games)
     blind |= np.isnan(points) & ~missed
     if bold and "reset" in table and pd.Series(blind[order]).groupby(games).all().any():
         raise DataError(
@@ -196,7 +184,7 @@ def _tidy(
             f"test what was learnt before, `reset=` must not be {table.columns['reset']!r}."
         )
     reward, choice = rescaled(table, points, reward_range), np.where(blind, -1, coded["choice"])
-    if inferred and len(names) > 2:
+    if guessed and len(names) > 2:
         if as_list(missing):
             ask_if_missed(table, choice, names, points, bold)
         ask_if_offered(table, choice, names)
@@ -214,7 +202,3 @@ def _tidy(
         tidy = pd.concat([tidy, others.iloc[order].reset_index(drop=True)], axis=1)
     tidy.attrs["options"] = names
     return tidy
-
-
-def _labels(table: Table, role: str) -> tuple[Codes, pd.Index]:
-    return table.labels(role) if role in table else (np.zeros(len(table.frame), np.intp), pd.Index([0]))

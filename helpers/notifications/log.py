@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,8 @@ from ..arrays import Array, as_list
 from ..errors import DataError, listing
 from ..tables.columns import Table, plain_name, plain_value
 from ..tables.doubts import ask_if_split, reread, settled
-from ..tables.files import Header
-from ..tables.names import Aliases
-from ..tables.sources import Column, Rows, Sources, if_given, read_columns, refuse_repeats
+from ..tables.files import Reading
+from ..tables.sources import Column, Rows, Sources, chosen_rows, if_given, read_columns, refuse_repeats
 from ..tables.times import local_times
 
 TIMES_OF_DAY = np.array(["night", "morning", "afternoon", "evening"])
@@ -24,6 +23,7 @@ USUAL_NAMES = {
     "title": "text|message|body|headline|notification(title|text)?",
     "sender": "from|contact|author|sendername",
 }
+PACKAGE = re.compile(r"[a-z]+(\.[a-zA-Z]\w*)+")
 TEXTS = ("app", "title", "sender")
 
 
@@ -44,22 +44,17 @@ def read_log(
     utc_offset: str | None = None,
     utc: bool = False,
     day_first: bool | None = None,
-    aliases: Aliases = None,
-    header: Header = None,
     only: Rows = None,
     skip: Rows = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    **how: Unpack[Reading],
 ) -> pd.DataFrame:
     """Read one person's notifications, or many people's.
 
     Parameters
     ----------
-    source, encoding, sheet
-        A CSV, TSV, xlsx or JSON file, or a DataFrame; and how to open it. Or a file for each person: a
-        folder, a list or a pattern such as ``"data/*.csv"``. With no `user`, each file's name is the person.
-    header
-        The columns' names, in order, for files that have no header row.
+    source
+        A CSV, TSV, xlsx or JSON file, or a DataFrame. Or a file for each person: a folder, a list or a
+        pattern such as ``"data/*.csv"``. With no `user`, each file's name is the person.
     only, skip
         The rows to keep and to leave out, such as ``skip={"phase": "practice"}``.
     user, time, app, title, sender, response
@@ -75,8 +70,9 @@ def read_log(
         no offset is taken as local, unless `utc` is true or `utc_offset` is given.
     day_first
         Settles dates such as 01/02/2025.
-    aliases
-        Spellings of people and apps, each with the name that it stands for.
+    **how
+        `header` lists the columns' names for files that have no header row. `encoding` is that of a text
+        file, and `sheet` picks one of an xlsx file. `aliases` maps spellings of people and apps to names.
 
     Returns
     -------
@@ -94,12 +90,10 @@ def read_log(
     """
     given = {"user": user, "time": time, "app": app, "title": title, "sender": sender, "response": response}
     given |= if_given(utc_offset=utc_offset, hour=hour)
-    table = read_columns(source, given, ("time",), encoding, sheet, aliases, header, only, skip)
+    table = chosen_rows(read_columns(source, given, ("time",), how), only, skip)
     refuse_repeats(table, ("user", "time", "hour", *TEXTS), "take out the rows that they share.")
     _ask_if_unnamed(table)
-    kind = (
-        responses(table, accept, dismiss, ignore) if "response" in table else np.zeros(len(table.frame), int)
-    )
+    kind = responses(table, accept, dismiss, ignore) if "response" in table else table.labels("response")[0]
     if (kind < 0).all():
         raise DataError(f"{table.name}: every response is one to `ignore`.")
     table = table.rows(kind >= 0)
@@ -119,17 +113,13 @@ def _ask_if_unnamed(table: Table) -> None:
     for name, codes, cells in table.spare() if any(map(table.lacks, TEXTS)) else ():
         texts = [str(cell) for cell in cells[:500]]
         looks = {
-            "app": np.mean([bool(re.fullmatch(r"[a-z]+(\.[a-zA-Z]\w*)+", text)) for text in texts] or 0)
-            > 0.5,
+            "app": 2 * sum(bool(PACKAGE.fullmatch(text)) for text in texts) > len(texts),
             "title": len(texts) > 9 and np.median([len(text.split()) for text in texts]) >= 3,
         }
         for role in filter(table.lacks, TEXTS):
             named = re.fullmatch(USUAL_NAMES[role], plain_name(name)) and len(cells) < len(codes)
             if len(cells) > 1 and (looks.get(role) or named):
-                raise DataError(
-                    f"{table.name} has a column {name!r}, which seems to be the {role}. If it is, tell "
-                    f"`read_log` with `{role}={name!r}`. If it is not, say `{role}=False`."
-                )
+                raise table.doubt(f"it has a column {name!r}, which seems to be the {role}", role, name)
 
 
 def responses(table: Table, accept: Any = "accept", dismiss: Any = "dismiss", ignore: Any = ()) -> Array:
@@ -139,34 +129,27 @@ def responses(table: Table, accept: Any = "accept", dismiss: Any = "dismiss", ig
         for word in as_list(words):
             if meaning.setdefault(plain_value(word), kind) != kind:
                 raise DataError(f"{word!r} is in more than one of `accept`, `dismiss` and `ignore`.")
-    codes, values = table.values("response")
-    kinds = np.array([meaning.get(value, -2) for value in values], np.int8)[codes]
-    table.refuse(
-        "response", kinds == -2, "tell `read_log` what these mean, with `accept=`, `dismiss=` or `ignore=`."
-    )
-    return kinds
+    problem = "tell `read_log` what these mean, with `accept=`, `dismiss=` or `ignore=`."
+    return table.coded("response", meaning, problem)
 
 
 def arrivals(table: Table, time: pd.Series | None) -> pd.DataFrame:
     """What is known of each notification when it arrives, in the table's order."""
-    columns: dict[str, Any] = {
-        "user": table.named("user") if "user" in table else np.zeros(len(table.frame), int)
-    }
-    columns["time"] = pd.NaT if time is None else time.array
+    columns: dict[str, Any] = {"user": table.named("user"), "time": pd.NaT if time is None else time.array}
     for role in TEXTS:
-        columns[role] = _text(table, role)
-    if "app" in table and (named := np.asarray(columns["app"] != "")).any():
-        columns["app"] = np.array(columns["app"], object)
+        columns[role] = _text(table[role]) if role in table else ""
+    if "app" in table and (named := columns["app"] != "").any():
         columns["app"][named] = table.rows(named).named("app").astype(str)
-    others = table.others([*columns, "response"]).reset_index(drop=True)
+    others = table.others([*columns, "response"])
     if time is not None and "time_of_day" not in others:
         dates_only = len(time) > 1 and (time == time.dt.normalize()).all()
         columns["time_of_day"] = None if dates_only else TIMES_OF_DAY[time.dt.hour.to_numpy() // 6]
     return pd.concat([pd.DataFrame(columns), others], axis=1)
 
 
-def _text(table: Table, role: str) -> Any:
-    return table[role].astype(object).fillna("").astype(str).str.strip().array if role in table else ""
+def _text(cells: pd.Series) -> Array:
+    text = cells.astype(object).fillna("").astype(str).str.strip()
+    return text.mask(text == "null", "").to_numpy(object, copy=True)
 
 
 def answered(log: pd.DataFrame) -> pd.DataFrame:
@@ -179,7 +162,7 @@ def incoming(log: pd.DataFrame) -> pd.DataFrame:
     """One person's notifications to decide on, with their own index. They need no response."""
     if not isinstance(log, pd.DataFrame):
         raise DataError("Give a DataFrame of notifications. Read a file with `read_log` first.")
-    table = read_columns(log, dict.fromkeys(["user", "time", "response", *TEXTS]), (), "", None, aliases={})
+    table = read_columns(log, dict.fromkeys(["user", "time", "response", *TEXTS]), (), {"aliases": {}})
     if not log.attrs.get("settled"):
         _ask_if_unnamed(table)
     found = arrivals(table, local_times(table, "time") if "time" in table else None)
@@ -189,7 +172,6 @@ def incoming(log: pd.DataFrame) -> pd.DataFrame:
 def one_person(log: pd.DataFrame) -> pd.DataFrame:
     """The log, if it is one person's."""
     if len(users := log["user"].unique()) > 1:
-        raise DataError(
-            f"Rules are for one person, and this log has {listing(users, 3)}. Use `log.groupby('user')`."
-        )
+        advice = "Use `log.groupby('user')`."
+        raise DataError(f"Rules are for one person, and this log has {listing(users, 3)}. {advice}")
     return log

@@ -1,18 +1,16 @@
 """Reading gaze samples and areas of interest into seconds and pixels."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from ..arrays import Array, as_list
 from ..errors import DataError, check_one_of
 from ..tables.columns import Table
 from ..tables.doubts import ask_if_split, settled
-from ..tables.files import Header
-from ..tables.names import Aliases
-from ..tables.sources import Column, Rows, Sources, if_given, read_columns, refuse_repeats
+from ..tables.files import Reading
+from ..tables.sources import Column, Rows, Sources, chosen_rows, if_given, read_columns, refuse_repeats
 from .positions import WIDEST, Screen, ask_about_positions, from_top_left, on_screen, pixels, trusted
 
 SECONDS = {"s": 1, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
@@ -40,12 +38,9 @@ def read_gaze(
     origin: str | None = None,
     lost: Any = None,
     from_first_sample: bool = False,
-    aliases: Aliases = None,
-    header: Header = None,
     only: Rows = None,
     skip: Rows = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    **how: Unpack[Reading],
 ) -> pd.DataFrame:
     """Read gaze samples as `user`, `stimulus`, `device` if there is one, `time` (s), `x` and `y` (pixels).
 
@@ -54,11 +49,9 @@ def read_gaze(
 
     Parameters
     ----------
-    source, encoding, sheet
-        A CSV, TSV, xlsx or JSON file, or a DataFrame; and how to open it. Or a file for each person: a
-        folder, a list or a pattern such as ``"data/*.csv"``. With no `user`, each file's name is the person.
-    header
-        The columns' names, in order, for files that have no header row.
+    source
+        A CSV, TSV, xlsx or JSON file, or a DataFrame. Or a file for each person: a folder, a list or a
+        pattern such as ``"data/*.csv"``. With no `user`, each file's name is the person.
     only, skip
         The rows to keep and to leave out, such as ``skip={"phase": "practice"}``.
     user, stimulus, time, x, y, device
@@ -80,8 +73,9 @@ def read_gaze(
         A position, such as 0, that the tracker writes when it has lost the eyes, or a list of them.
     from_first_sample
         Count time from each viewing's first sample, for a tracker that writes its own clock.
-    aliases
-        Spellings of people, stimuli and devices, each with the name that it stands for.
+    **how
+        `header` lists the columns' names for files that have no header row. `encoding` is that of a text
+        file, and `sheet` picks one of an xlsx file. `aliases` maps spellings of people and stimuli to names.
 
     Examples
     --------
@@ -94,7 +88,7 @@ def read_gaze(
     check_one_of("time_unit", time_unit, SECONDS)
     given = {"user": user, "stimulus": stimulus, "device": device, "time": time, "x": x, "y": y}
     given |= if_given(validity=validity, confidence=confidence)
-    table = read_columns(source, given, ("time", "x", "y"), encoding, sheet, aliases, header, only, skip)
+    table = chosen_rows(read_columns(source, given, ("time", "x", "y"), how), only, skip)
     refuse_repeats(table, KEYS, "say `stimulus='file'` if each is a viewing.")
     viewing, viewings = viewings_of(table)
     seconds = sample_times(table) * SECONDS[time_unit]
@@ -130,9 +124,7 @@ def read_aois(
     position_unit: str = "pixels",
     screen: Screen = None,
     origin: str | None = None,
-    header: Header = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    **how: Unpack[Reading],
 ) -> pd.DataFrame:
     """Read areas of interest as `stimulus`, `left`, `top`, `right`, `bottom`, `start` and `end`.
 
@@ -147,49 +139,33 @@ def read_aois(
     """
     check_one_of("time_unit", time_unit, SECONDS)
     given = {"stimulus": stimulus, "left": left, "top": top, "right": right, "bottom": bottom}
-    table = read_columns(source, given | {"start": start, "end": end}, given, encoding, sheet, {}, header)
-    edges = np.array([table.numbers(edge) for edge in EDGES])
-    for edge, values in zip(EDGES, edges, strict=True):
-        table.refuse(edge, np.isnan(values), "empty. An area needs all four edges.")
-    first, last = np.split(pixels(table, np.hstack([edges[:2], edges[2:]]), position_unit, screen), 2, axis=1)
-    edges = np.vstack([from_top_left(corner, origin, screen) for corner in (first, last)])
-    for edge, wrong in zip(EDGES[2:], edges[2:] <= edges[:2], strict=True):
-        table.refuse(
-            edge,
-            wrong,
-            "right must lie right of left, and bottom below top. These are edges, not sizes. "
-            "If y grows upward, give `origin=`.",
-        )
-    always = np.full(edges.shape[1], np.nan)
-    times = {
-        role: table.numbers(role) * SECONDS[time_unit] if role in table else always
-        for role in ("start", "end")
-    }
-    if "end" in table:
-        table.refuse(
-            "end", times["end"] <= np.nan_to_num(times["start"]), "an area must end after it starts."
-        )
-    columns = {"stimulus": table.named("stimulus"), **dict(zip(EDGES, edges, strict=True)), **times}
-    return pd.concat([pd.DataFrame(columns), table.others(columns).reset_index(drop=True)], axis=1)
+    table = read_columns(source, given | {"start": start, "end": end}, given, {"aliases": {}, **how})
+    edges = np.array([table.numbers(edge, if_empty="An area needs all four edges.") for edge in EDGES])
+    corners = pixels(table, np.hstack([edges[:2], edges[2:]]), position_unit, screen)
+    edges = np.vstack(np.hsplit(from_top_left(corners, origin, screen), 2))
+    advice = "These are edges, not sizes. If y grows upward, give `origin=`."
+    table.refuse("right", edges[2] <= edges[0], f"right must lie right of left. {advice}")
+    table.refuse("bottom", edges[3] <= edges[1], f"bottom must lie below top. {advice}")
+    areas = pd.DataFrame({"stimulus": table.named("stimulus"), **dict(zip(EDGES, edges, strict=True))})
+    for role in ("start", "end"):
+        areas[role] = table.numbers(role) * SECONDS[time_unit] if role in table else np.nan
+    table.refuse("end", areas["end"] <= areas["start"].fillna(0), "an area must end after it starts.")
+    return pd.concat([areas, table.others(areas)], axis=1)
 
 
 def sample_times(table: Table) -> Array:
     """The column of times, none of which may be empty."""
-    times = table.numbers("time")
-    table.refuse("time", np.isnan(times), "empty. Every sample needs a time.")
-    return times
+    return table.numbers("time", if_empty="Every sample needs a time.")
 
 
-def viewings_of(table: Table) -> tuple[NDArray[np.intp], pd.DataFrame]:
+def viewings_of(table: Table) -> tuple[Array, pd.DataFrame]:
     """Each sample's viewing as a number, and each viewing's user, stimulus and device."""
     viewing, names = np.zeros(len(table.frame), np.intp), pd.DataFrame(index=[0])
     for role in KEYS:
-        if role in table:
+        if role in table or role != "device":
             codes, labels = table.labels(role, few=role == "device")
             viewing, pairs = pd.factorize(viewing * len(labels) + codes)
             names = names.take(pairs // len(labels)).assign(**{role: labels.take(pairs % len(labels)).array})
-        elif role != "device":
-            names = names.assign(**{role: 0})
     return viewing, names.reset_index(drop=True)
 
 

@@ -22,22 +22,16 @@ def ask_if_heaped(table: Table, place: Array, kept: Array, known: list[Any]) -> 
     many = counts > max(10, 0.01 * some.shape[1])
     heaps = many & (points == 0)
     if len(points) >= 0.5 * counts[~many].sum() + 10:  # Among noise, a round point that stands alone will do.
-        (likely,) = np.nonzero(
-            (many & (points == points.round())) | ((counts > 3) & (points.real == points.imag))
-        )
+        rounded, twins = many & (points == points.round()), (counts > 3) & (points.real == points.imag)
+        likely = np.flatnonzero(rounded | twins)
         alone = [k for k in likely if counts[np.abs(points - points[k]) <= 2].sum() < 1.5 * counts[k]]
         heaps[alone] |= len(alone) <= 3
     if heaps.any():
         at = kept & np.isin(place[0] + 1j * place[1], points[heaps])
         cells = np.unique([table.numbers(role)[at] for role in "xy"], axis=1).T.tolist()
         marks = list(dict.fromkeys([*known, *(int(n) if n.is_integer() else n for xy in cells for n in xy)]))
-        table.refuse(
-            "x",
-            at,
-            f"many samples lie at exactly {listing(f'({x:g}, {y:g})' for x, y in cells)}. If they are lost "
-            f"ones, tell `read_gaze` `lost={marks[0] if len(marks) == 1 else marks}`. "
-            "If they are real, say `lost=[]`.",
-        )
+        finding = f"many samples lie at exactly {listing(f'({x:g}, {y:g})' for x, y in cells)}"
+        raise table.doubt(f"{finding}, and may be lost", "lost", marks[0] if len(marks) == 1 else marks, [])
 
 
 def ask_if_flagged(table: Table, place: Array, kept: Array, viewing: Array) -> None:

@@ -1,20 +1,21 @@
 """Reading liked pages, category maps, watch data and ratings.
 
-Each reader takes its `source` and `header` as `read_gaze` does, and your columns' names by keyword.
-False says that there is no such column. `aliases` maps spellings to the names that they stand for.
+Each reader takes its `source`, `header`, `encoding`, `sheet` and `aliases` as `read_gaze` does, and your
+columns' names by keyword. False says that there is no such column.
 """
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_one_of
-from ..tables.columns import Table, blank
+from ..tables.cells import blank
+from ..tables.columns import Table
 from ..tables.doubts import reread, settled, without_codes
-from ..tables.files import Header
-from ..tables.names import Aliases, folded
-from ..tables.sources import Column, Rows, Sources, if_given, read_columns
+from ..tables.files import Reading
+from ..tables.names import folded
+from ..tables.sources import Column, Rows, Sources, chosen_rows, if_given, read_columns
 from ..tables.times import local_times
 
 HOURS = {"hours": 1, "minutes": 1 / 60, "seconds": 1 / 3600}
@@ -23,14 +24,7 @@ MEASURES = ("sleep", "deep_sleep", "distance")
 
 
 def read_likes(
-    source: Sources,
-    *,
-    user: str | None = None,
-    page: str | None = None,
-    aliases: Aliases = None,
-    header: Header = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    source: Sources, *, user: str | None = None, page: str | None = None, **how: Unpack[Reading]
 ) -> pd.DataFrame:
     """Read liked pages as `user` and `page`. A page that someone likes twice counts once.
 
@@ -38,22 +32,13 @@ def read_likes(
       user       page
     0    a  Jazz Club
     """
-    table = read_columns(
-        source, {"user": user, "page": page}, ("user", "page"), encoding, sheet, aliases, header
-    )
+    table = read_columns(source, {"user": user, "page": page}, ("user", "page"), how)
     likes = pd.DataFrame({role: table.named(role) for role in ("user", "page")})
     return settled(likes.drop_duplicates(ignore_index=True))
 
 
 def read_categories(
-    source: Sources,
-    *,
-    name: str | None = None,
-    category: str | None = None,
-    aliases: Aliases = None,
-    header: Header = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    source: Sources, *, name: str | None = None, category: str | None = None, **how: Unpack[Reading]
 ) -> pd.Series:
     """Read a map from each `name` to its `category`. A name with an empty category is left out.
 
@@ -61,13 +46,11 @@ def read_categories(
     {'Jazz Club': 'music'}
     """
     given = {"name": name, "category": category}
-    table = read_columns(source, given, given, encoding, sheet, aliases, header)
+    table = read_columns(source, given, given, how)
     table = table.rows(~blank(table["category"]))
     names, categories = table.named("name"), table.named("category", few=True)
     pairs = pd.DataFrame({"name": folded(names), "category": categories})
-    table.refuse(
-        "name", (pairs.duplicated("name") & ~pairs.duplicated()).to_numpy(), "it has two categories."
-    )
+    table.refuse("name", pairs.duplicated("name") & ~pairs.duplicated(), "it has two categories.")
     return settled(pd.Series(categories, names, name="category")[~pairs.duplicated().to_numpy()])
 
 
@@ -82,13 +65,10 @@ def read_daily(
     sleep_unit: str = "hours",
     distance_unit: str = "km",
     missing: Any = None,
-    aliases: Aliases = None,
     timezone: str | None = None,
     utc: bool = False,
     day_first: bool | None = None,
-    header: Header = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    **how: Unpack[Reading],
 ) -> pd.DataFrame:
     """Read a watch's days as `user`, `date`, and any of `sleep`, `deep_sleep` (hours) and `distance` (km).
 
@@ -104,7 +84,7 @@ def read_daily(
     check_one_of("sleep_unit", sleep_unit, HOURS)
     check_one_of("distance_unit", distance_unit, KILOMETRES)
     given = {"user": user, "date": date, "sleep": sleep, "deep_sleep": deep_sleep, "distance": distance}
-    table = read_columns(source, given, ("user", "date"), encoding, sheet, aliases, header)
+    table = read_columns(source, given, ("user", "date"), how)
     if not any(role in table for role in MEASURES):
         raise DataError(f"{table.name} needs a column of `sleep=`, `deep_sleep=` or `distance=`.")
     dates = local_times(table, "date", timezone, day_first, utc).dt.normalize()
@@ -114,16 +94,11 @@ def read_daily(
         values = without_codes(table, role, missing) * factor
         tiny = np.any(values > 0) and np.nanmax(values) < (0.5 if role == "sleep" else 0.05)
         unit = "`distance_unit`" if role == "distance" else "`sleep_unit`"
-        table.refuse(
-            role,
-            (values < 0) | (values > most) | tiny,
-            f"no day is like this. Check {unit}, or give a mark of no data as `missing=`.",
-        )
+        problem = f"no day is like this. Check {unit}, or give a mark of no data as `missing=`."
+        table.refuse(role, (values < 0) | (values > most) | tiny, problem)
         days[role] = values if role == "deep_sleep" else np.where(values == 0, np.nan, values)
     if "sleep" in days and "deep_sleep" in days:
-        table.refuse(
-            "deep_sleep", (days["deep_sleep"] > days["sleep"]).to_numpy(), "more than all the sleep."
-        )
+        table.refuse("deep_sleep", days["deep_sleep"] > days["sleep"], "more than all the sleep.")
         days["deep_sleep"] = days["deep_sleep"].where(days["sleep"].notna() | (days["deep_sleep"] > 0))
     return _once(table, days, ["user", "date"], "a person has two different rows for this day. Keep one.")
 
@@ -137,13 +112,10 @@ def read_hourly(
     steps: Column = None,
     asleep: Column = None,
     missing: Any = None,
-    aliases: Aliases = None,
     timezone: str | None = None,
     utc: bool = False,
     day_first: bool | None = None,
-    header: Header = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    **how: Unpack[Reading],
 ) -> pd.DataFrame:
     """Read a watch's hours as `user`, local `time`, and `steps`, minutes `asleep` or both.
 
@@ -155,9 +127,7 @@ def read_hourly(
     [9]
     """
     given = {"user": user, "time": time, "steps": steps, "asleep": asleep}
-    table = read_columns(
-        source, given | if_given(hour=hour), ("user", "time"), encoding, sheet, aliases, header
-    )
+    table = read_columns(source, given | if_given(hour=hour), ("user", "time"), how)
     if "steps" not in table and "asleep" not in table:
         raise DataError(f"{table.name} needs a column of `steps=` or of minutes `asleep=`.")
     times = local_times(table, "time", timezone, day_first, utc, hours="needed")
@@ -165,18 +135,12 @@ def read_hourly(
     for role, most in (("steps", 30_000), ("asleep", 60)):
         if role in table:
             hours[role] = values = without_codes(table, role, missing)
-            table.refuse(
-                role,
-                (values < 0) | (values > most),
-                f"an hour holds from 0 to {most:,}. Give a mark of no data as `missing=`.",
-            )
-    # An hour may come twice, with different counts, when the clocks go back.
-    again = (hours.duplicated(["user", "time"]) & ~hours.duplicated()).to_numpy()
-    table.refuse(
-        "time",
-        again & (times.dt.hour.to_numpy() >= 4 if again.sum() <= 0.01 * len(again) + 1 else True),
-        "a person has different rows for this time. Keep one, or add them up.",
-    )
+            problem = f"an hour holds from 0 to {most:,}. Give a mark of no data as `missing=`."
+            table.refuse(role, (values < 0) | (values > most), problem)
+    again = hours.duplicated(["user", "time"]) & ~hours.duplicated()
+    if again.sum() <= 0.01 * len(again) + 1:  # An early hour may come twice when the clocks go back.
+        again &= times.dt.hour >= 4
+    table.refuse("time", again, "a person has different rows for this time. Keep one, or add them up.")
     return settled(hours.drop_duplicates(ignore_index=True))
 
 
@@ -188,12 +152,9 @@ def read_ratings(
     rating: str | None = None,
     device: Column = None,
     missing: Any = None,
-    aliases: Aliases = None,
-    header: Header = None,
     only: Rows = None,
     skip: Rows = None,
-    encoding: str = "utf-8-sig",
-    sheet: str | None = None,
+    **how: Unpack[Reading],
 ) -> pd.DataFrame:
     """Read ratings as `user`, `item`, `device` if there is one, and `rating`. Empty ratings are left out.
 
@@ -205,9 +166,7 @@ def read_ratings(
     0     1  007     4.5
     """
     given = {"user": user, "item": item, "device": device, "rating": rating}
-    table = read_columns(
-        source, given, ("user", "item", "rating"), encoding, sheet, aliases, header, only, skip
-    )
+    table = chosen_rows(read_columns(source, given, ("user", "item", "rating"), how), only, skip)
     keys = [role for role in ("user", "item", "device") if role in table]
     ratings = pd.DataFrame({role: table.named(role, few=role == "device") for role in keys})
     ratings["rating"] = without_codes(table, "rating", missing, scale=True)
@@ -226,5 +185,5 @@ def checked_ratings(ratings: pd.DataFrame) -> pd.DataFrame:
 def _once(table: Table, rows: pd.DataFrame, keys: list[str], problem: str) -> pd.DataFrame:
     """The rows without exact copies. Rows that share their `keys` and disagree are refused."""
     if (again := rows.duplicated(keys)).any():
-        table.refuse(keys[1], (again & ~rows.duplicated()).to_numpy(), problem)
+        table.refuse(keys[1], again & ~rows.duplicated(), problem)
     return settled(rows[~again].reset_index(drop=True))

@@ -2,58 +2,24 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from ..arrays import Array, factorized
+from ..arrays import Array, as_list, factorized
 from ..errors import DataError, listing, suggestion
-from .names import Aliases, ask_about, case_twins, caseless, fold, renamed, slips
+from .cells import DECIMAL, GROUPED, SHORT, blank, numbers_if_all, plain_measures, plain_numbers
+from .cells import plain_name as plain_name
+from .cells import plain_value as plain_value
+from .names import Aliases, ask_about, case_twins, caseless, renamed, slips
 
-NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "undefined", "<na>", "."})
-TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
-GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
-SHORT = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # Either grouped, or with three decimals.
-DECIMAL = re.compile(r"[-+]?\d+([.,])\d+")
 FILE_AND_ROW = ["(file)", "(row)"]  # The index of a table that was joined from several files.
 KEYS = ("participant", "user", "trial", "reset", "cue", "item", "stimulus", "device", "date", "time", "hour")
-
-
-def plain_name(name: object) -> str:
-    """A column name without its letter case, spaces and punctuation."""
-    return _plain_name(str(name))
-
-
-@lru_cache(maxsize=10_000)
-def _plain_name(name: str) -> str:
-    return re.sub(r"[\W_]+", "", fold(name))
-
-
-def plain_value(cell: Any) -> float | str | None:
-    """A cell as a number, as lower-case text, or as None if it holds nothing.
-
-    >>> [plain_value(cell) for cell in [" Left", "2.0", "0,5", "TRUE", "NA"]]
-    ['left', 2.0, 0.5, 1.0, None]
-    """
-    return None if cell is None else _plain_text(str(cell))
-
-
-@lru_cache(maxsize=10_000)
-def _plain_text(text: str) -> float | str | None:
-    text = fold(text).replace("\N{MINUS SIGN}", "-")
-    if text in NO_VALUE:
-        return None
-    if re.fullmatch(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", text):
-        return float(text.replace(",", "."))
-    word = text.rstrip(".") or text
-    return TRUTH.get(word, word)
 
 
 @dataclass(frozen=True)
@@ -81,35 +47,47 @@ class Table:
 
     def with_role(self, role: str, name: str) -> "Table":
         """The same table, in which the column `name` plays `role`."""
-        names = list(self.frame.columns)
-        found = [name] * names.count(name) or [c for c in names if plain_name(c) == plain_name(name)]
+        names = self.frame.columns.tolist()
+        found = [name] * names.count(name) or [c for c in names if plain_name(c) == plain_name(str(name))]
         if len(found) > 1:
             raise DataError(f"{self.name} has {len(found)} columns named {name!r}. Rename all but one.")
         if not found:
             unnamed = any(isinstance(plain_value(other), float) for other in names)
+            advice = " If it has no header row, list its columns' names in `header=`." * unnamed
             raise DataError(
                 f"{self.name} has no column {name!r}. Its columns are {listing(names, 20)}."
-                f"{suggestion(name, names)} Name yours to the reader with `{role}=`."
-                + " If it has no header row, list its columns' names in `header=`."
-                * unnamed
+                f"{suggestion(name, names)} Name yours to the reader with `{role}=`.{advice}"
             )
         return replace(self, columns=self.columns | {role: found[0]})
 
-    def rows(self, which: Any) -> "Table":
-        """The same table with only some of its rows."""
-        return replace(self, frame=self.frame[which])
+    def rows(self, which: Array) -> "Table":
+        """The same table with only the rows that are marked."""
+        return self if which.all() else replace(self, frame=self.frame[which])
 
-    def spare(self) -> Iterator[tuple[Any, Array, list[Any]]]:
-        """Each column of single values that plays no role: its name, a code for each row, and the cells."""
+    def without_empty_rows(self, names: Iterable[Any] = (), marks: Collection[str] = ("",)) -> "Table":
+        """The table, less the rows that are `blank` in all the columns with these `names`, or in all."""
+        empty, frame = np.ones(len(self.frame), bool), self.frame[list(names)] if names else self.frame
+        for _, column in sorted(frame.items(), key=lambda pair: pair[1].dtype.kind not in "biuf"):
+            if empty.any():
+                empty[empty] = blank(column if empty.all() else column[empty], marks)
+        return self.rows(~empty)
+
+    def spare(self, rows: Any = slice(None)) -> Iterator[tuple[Any, Array, list[Any]]]:
+        """Each column of single values that plays no role: its name, codes for the `rows`, and the cells."""
         for name, column in self.frame.items():
             if name not in self.columns.values():
                 with suppress(DataError):
-                    yield name, *factorized(column)
+                    yield name, *factorized(column.iloc[rows])
 
-    def refuse(self, role: str, bad: NDArray[np.bool_], problem: str) -> None:
+    def doubt(self, finding: str, keyword: str, yes: Any, no: Any = False) -> DataError:
+        """A question about the table, with the two values of the `keyword` that answer it."""
+        answers = f"If so, tell the reader `{keyword}={yes!r}`. If not, say `{keyword}={no!r}`."
+        return DataError(f"{self.name}: {finding}. {answers}")
+
+    def refuse(self, role: str, bad: Any, problem: str) -> None:
         """If any row is `bad`, raise an error that names the column, the rows and their values."""
         if bad.any():
-            name, cells = self.name, self[role][bad]
+            name, cells = self.name, self[role][np.asarray(bad)]
             if cells.index.names == FILE_AND_ROW:
                 name, *others = cells.index.unique(0)
                 cells = cells.loc[name]
@@ -118,72 +96,69 @@ class Table:
             rows = f"row{'s' * (len(cells) > 1)} {listing(cells.index, 5)}"
             raise DataError(f"{name}, column {self.columns[role]!r}, {rows} ({values}): {problem}")
 
-    def without_empty_rows(self) -> "Table":
-        """The table, less the rows in which every cell is blank."""
-        empty = np.ones(len(self.frame), bool)
-        for _, column in sorted(self.frame.items(), key=lambda pair: pair[1].dtype.kind not in "biuf"):
-            empty &= blank(column)
-            if not empty.any():
-                return self
-        return self.rows(~empty)
-
-    def without_total(self) -> "Table":
-        """The table, less a last row that a spreadsheet labels as its total."""
-        last = self.frame.iloc[-1]
-        for place, cell in enumerate(last):
-            if isinstance(cell, str) and TOTAL.fullmatch(cell.strip()):
-                if (self.frame.iloc[:, place] == cell).sum() == 1:
-                    return replace(self, frame=self.frame.iloc[:-1])
-            elif str(cell).strip():
-                break
-        return self
-
-    def values(self, role: str) -> tuple[NDArray[np.intp], list[float | str | None]]:
+    def values(self, role: str) -> tuple[Array, list[float | str | None]]:
         """A code for each row, and the plain value that each code stands for."""
         codes, cells = factorized(self[role])
         return codes, [*map(plain_value, cells), None]  # A missing cell has the code -1.
 
-    def numbers(self, role: str, skip: NDArray[np.bool_] | None = None) -> NDArray[np.float64]:
-        """A column as finite numbers, with NaN for empty cells and in the rows to `skip`."""
+    def holds(self, role: str, marks: Any) -> Array:
+        """Which rows hold a mark, or one of a list of them."""
+        (codes, values), wanted = self.values(role), set(map(plain_value, as_list(marks)))
+        return np.array([value in wanted for value in values])[codes]
+
+    def coded(self, role: str, meanings: Mapping[Any, int], problem: str) -> Array:
+        """The number that each row's plain value means. One that has no meaning is a `problem`."""
+        codes, values = self.values(role)
+        self.refuse(role, np.array([value not in meanings for value in values])[codes], problem)
+        return np.array([meanings.get(value, 0) for value in values])[codes]
+
+    def numbers(self, role: str, skip: Array | None = None, if_empty: str = "") -> Array:
+        """A column as finite numbers, with NaN in the rows to `skip`.
+
+        An empty cell is NaN too, unless there is something to say `if_empty`.
+        """
         column = self[role]
         used = np.ones(len(column), bool) if skip is None else ~skip
         if pd.api.types.is_numeric_dtype(column):
             numbers = column.to_numpy(float, na_value=np.nan)
-        else:
+        elif (numbers := plain_numbers(column)) is None:
             codes, cells = factorized(column)
-            values = [*map(plain_value, self._ungrouped(role, codes, cells)), None]
+            values = plain_measures(self._ungrouped(role, codes, cells))
             words = np.array([isinstance(value, str) for value in values])[codes]
             self.refuse(role, words & used, "not a number. Correct these cells or leave them empty.")
             numbers = np.array([v if isinstance(v, float) else np.nan for v in values])[codes]
         self.refuse(role, (np.abs(numbers) > 1e100) & used, "not a finite number of a usable size.")
+        self.refuse(role, np.isnan(numbers) & bool(if_empty), f"empty. {if_empty}")
         return numbers if used.all() else np.where(used, numbers, np.nan)
 
     def _ungrouped(self, role: str, codes: Array, cells: list[Any]) -> list[Any]:
         """The cells without marks between thousands. The table's other numbers tell what "1,250" means."""
         found = [GROUPED.fullmatch(cell.strip()) if isinstance(cell, str) else None for cell in cells]
-        if not (marks := {match[1] for match in found if match}):
+        if not any(found):
             return cells
-        sample = [cell for other in self.columns for cell in self[other].head(5000).unique()]
-        texts = (str(cell).strip() for cell in [*sample, *cells])
-        decimal = {m[1] for text in texts if (m := DECIMAL.fullmatch(text)) and not SHORT.fullmatch(text)}
-        # Beside 980, "1.250" may be 1250. Beside 603, "602.966" is what it seems.
-        top = max((float(m[0]) for m in found if m and m[1] == "." and SHORT.fullmatch(m[0])), default=0)
-        hundreds = any(re.fullmatch(r"\d{3}", str(c).strip()) and float(c) > 1.1 * top for c in cells)
-        if not decimal and ("," in marks or ("." in marks and hundreds)):
-            doubtful = np.array([bool(m and SHORT.fullmatch(m[0])) for m in found] + [False])[codes]
-            self.refuse(role, doubtful, "this may mark thousands or decimals. Save numbers without grouping.")
-        points = decimal or {"."}
+        sample = chain(cells, *(self[other].head(5000) for other in self.columns))
+        point = next((m[1] for cell in sample if (m := DECIMAL.fullmatch(str(cell).strip()))), None)
+        short = {m[0] for m in found if m and SHORT.fullmatch(m[0])}
+        if point is None and short:
+            # Beside 980, "1.250" may be 1250. Beside 603, "602.966" is what it seems.
+            top = max(float(text.replace(",", ".")) for text in short)
+            hundreds = any(re.fullmatch(r"\d{3}", str(c).strip()) and float(c) > 1.1 * top for c in cells)
+            doubtful = [bool(m and m[0] in short and (hundreds or m[1] == ",")) for m in [*found, None]]
+            problem = "this may mark thousands or decimals. Save numbers without grouping."
+            self.refuse(role, np.array(doubtful)[codes], problem)
         return [
-            m[0].replace(m[1], "") if m and (m[1] not in points or not SHORT.fullmatch(m[0])) else cell
+            m[0].replace(m[1], "") if m and not (m[0] in short and m[1] == (point or ".")) else cell
             for m, cell in zip(found, cells, strict=True)
         ]
 
-    def labels(self, role: str, few: bool = False) -> tuple[NDArray[np.intp], pd.Index]:
+    def labels(self, role: str, few: bool = False) -> tuple[Array, pd.Index]:
         """A code for each row, and the names they stand for in the order met. None may be empty.
 
         Names that differ only in letter case are one, under the commonest spelling, unless case may
-        matter. Names that may be `slips` of each other are asked about.
+        matter. Names that may be `slips` of each other are asked about. With no such column, all are 0.
         """
+        if role not in self:
+            return np.zeros(len(self.frame), np.intp), pd.Index([0], name=role)
         if self[role].dtype == np.int64 and not self.aliases:  # Whole numbers have one spelling.
             codes, numbers = pd.factorize(self[role])
             return codes, numbers.rename(role)
@@ -226,25 +201,5 @@ class Table:
     def others(self, taken: Collection[str]) -> pd.DataFrame:
         """The columns that play no role, as numbers where all cells are. A `taken` name gains a "_"."""
         rest = self.frame.loc[:, [name not in self.columns.values() for name in self.frame.columns]]
-        rest = rest.rename(columns={name: f"{name}_" for name in taken})
-        return rest.apply(_numbers_if_all) if rest.shape[1] else rest
-
-
-def blank(column: pd.Series) -> NDArray[np.bool_]:
-    """Which cells hold nothing, or only spaces."""
-    if column.dtype.kind in "biufM":
-        return column.isna().to_numpy()
-    codes, cells = factorized(column.astype(str).where(column.notna()) if column.dtype == object else column)
-    return np.array([*(not str(cell).strip() for cell in cells), True])[codes]
-
-
-def _numbers_if_all(column: pd.Series) -> pd.Series:
-    if not pd.api.types.is_string_dtype(column):
-        return column
-    codes, cells = pd.factorize(column)
-    values = [*map(plain_value, cells.tolist()), None]
-    codelike = any(re.match(r"0\d|\d{16}", cell) or ("," in cell and SHORT.fullmatch(cell)) for cell in cells)
-    if codelike or any(isinstance(value, str) for value in values):
-        return column
-    numbers = pd.Series(np.array(values, float)[codes], column.index)
-    return numbers.astype(int) if (numbers % 1 == 0).all() and (numbers.abs() < 1e15).all() else numbers
+        rest = rest.rename(columns={name: f"{name}_" for name in taken}).reset_index(drop=True)
+        return rest.apply(numbers_if_all) if rest.shape[1] else rest

@@ -5,13 +5,14 @@ A question names the keyword that settles it either way. Names are judged in `na
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array, as_list
-from ..errors import DataError, listing
+from ..errors import listing
 from .columns import Table, plain_name, plain_value
 
 # Nothing in the values tells Ann and Bo, mixed at random, from two places. There the header may.
@@ -20,7 +21,8 @@ PERSON = re.compile(
 )
 # Nor does anything tell three people in a row from three blocks. There only the header can lift the doubt.
 PART = re.compile("block|phase|stage|condition|^(cond|half|day|week|month)")
-PRACTICE = re.compile(r"(is)?prac(ti[cs]e.*|(trials?|blocks?|loop)?(this.*)?)|warmup")
+PRACTICE = re.compile(r"(?i)(\S*[_/-])?(prac(ti[cs]e.{0,16}|[ _-]?(trials?|blocks?)?\d*)|warm.?up)")
+PRACTICE_FLAG = re.compile(r"(is)?(prac(ti[cs]e)?|warmup)(trials?|blocks?|phase|round)?")
 NUMBERED = re.compile(r"(?=.*\d)(?=.*[^\W\d_])\S+|\d{3,}")
 DATED = re.compile(r"\d+([-/.:]\d+)+([ T].*)?|\d*[.,]\d+")
 
@@ -61,25 +63,28 @@ def ask_if_split(table: Table, role: str, within: Array, order: Array | None, st
         ):
             found[name] = len(cells)
     if names := sorted(found, key=found.__getitem__, reverse=True):
-        raise DataError(
-            f"{table.name}: the rows fall into groups by {listing(map(repr, names))}, which may be the "
-            f"{role}. If so, name it to the reader, as in `{role}={names[0]!r}`. If there is only one "
-            f"{role}, say `{role}=False`."
-        )
+        finding = f"the rows fall into groups by {listing(map(repr, names))}, which may be the {role}"
+        raise table.doubt(finding, role, names[0])
 
 
-def ask_if_practice(table: Table) -> None:
-    """Ask about early rows that a value, or a column of their own, marks as practice."""
-    for name, column in table.frame.head(2000).items():
-        cells = column.unique().tolist()
-        marks = [cell for cell in cells[:20] if len(cell) <= 16 and PRACTICE.fullmatch(plain_name(cell))]
-        if PRACTICE.fullmatch(plain_name(name)):
-            marks = [cell for cell in cells if plain_value(cell) not in (None, plain_value(column.iloc[-1]))]
-        if marks and len(marks) < len(cells) <= 50:
-            raise DataError(
-                f"{table.name}: {name!r} seems to mark practice. To leave those rows out, say "
-                f"`skip={ {name: marks}!r}`. To keep them, say `skip={{}}`."
-            )
+def ask_if_practice(table: Table, skip: dict[str, Any]) -> None:
+    """Ask about a column whose early rows mark practice. The answer adds to what the user chose to `skip`."""
+    free_text = {role: table.columns[role] for role in ("app", "title", "sender", "item") if role in table}
+    for name, _, early in replace(table, columns=free_text).spare(slice(2000)):
+        if name not in skip and any(_marks_practice(name, cell) for cell in early[:20]):
+            cells = table.frame[name].unique().tolist()
+            if len(marks := [cell for cell in cells if _marks_practice(name, cell)]) < len(cells):
+                finding = f"{name!r} seems to mark practice, which you may want to leave out"
+                raise table.doubt(finding, "skip", skip | {name: marks}, skip and skip | {name: []})
+
+
+def _marks_practice(name: Any, cell: Any) -> bool:
+    """Whether a cell says "practice", is true in a column called that, or counts PsychoPy's practice loop."""
+    if re.fullmatch(r"(?i).*prac.*\.thisN", str(name)):
+        return plain_value(cell) is not None
+    return bool(
+        PRACTICE.fullmatch(str(cell)) or PRACTICE_FLAG.fullmatch(plain_name(name)) and plain_value(cell) == 1
+    )
 
 
 def _laid_out(codes: Array, cells: list[str], ordered: bool, counted: bool) -> bool:
@@ -103,15 +108,15 @@ def _labelling(table: Table) -> Iterator[tuple[Any, Array, list[str]]]:
     """The spare columns that could be labels: their values repeat, and are no dates, fractions or truths."""
     for name, codes, cells in table.spare():
         texts = [str(cell).strip().removesuffix(".0") for cell in cells] if len(cells) < len(codes) else []
-        if len(texts) > 1 and not any(map(DATED.fullmatch, texts)) and not _truths(texts):
-            if codes.min() >= 0:
-                yield name, codes.astype(np.intp), texts
-            elif (codes < 0).mean() < 0.5:
-                yield name, np.where(codes < 0, len(texts), codes), [*texts, texts[0]]
-
-
-def _truths(texts: list[str]) -> bool:
-    return {text.casefold() for text in texts} <= {"true", "false", "yes", "no"}
+        truths = {text.casefold() for text in texts} <= {"true", "false", "yes", "no"}
+        if (
+            len(texts) > 1
+            and not any(map(DATED.fullmatch, texts))
+            and not truths
+            and (codes < 0).mean() < 0.5
+        ):
+            gaps = texts[:1] if codes.min() < 0 else []  # Empty cells count as one more label like the rest.
+            yield name, np.where(codes < 0, len(texts), codes.astype(np.intp)), texts + gaps
 
 
 def without_codes(table: Table, role: str, missing: Any, scale: bool = False) -> Array:
@@ -119,20 +124,15 @@ def without_codes(table: Table, role: str, missing: Any, scale: bool = False) ->
 
     Answers on a `scale` leave no holes, so there a smaller gap is enough.
     """
-    marks = as_list(missing)
-    skip = None
-    if missing is not None and marks:
-        codes, values = table.values(role)
-        skip = np.array([value in set(map(plain_value, marks)) for value in values])[codes]
-    numbers = table.numbers(role, skip)
-    if marks and (stray := _stray(*np.unique(numbers[~np.isnan(numbers)], return_counts=True), scale)):
-        given = [*(mark for mark in marks if mark is not None), *map(int, stray)]
-        table.refuse(
-            role,
-            np.isin(numbers, stray),
-            f"unlike the other values. If this marks no answer, say `missing={given}`; if it is real, "
-            "say `missing=[]`.",
+    marks = [] if missing is None else as_list(missing)
+    numbers = table.numbers(role, table.holds(role, marks) if marks else None)
+    if as_list(missing) and (
+        stray := _stray(*np.unique(numbers[~np.isnan(numbers)], return_counts=True), scale)
+    ):
+        advice = (
+            f"If this marks no answer, say `missing={[*marks, *map(int, stray)]}`. If not, say `missing=[]`."
         )
+        table.refuse(role, np.isin(numbers, stray), f"unlike the other values. {advice}")
     return numbers
 
 
@@ -143,16 +143,15 @@ def _stray(values: Array, counts: Array, scale: bool) -> list[float]:
         if low + high + 2 > n:
             continue
         rest, ends = values[low : n - high], np.r_[0:low, n - high : n]
-        # For each end with strays: the gap, the rows just inside it, and the values and rows beyond it.
-        sides = [(rest[0] - values[low - 1], counts[low], values[:low], counts[:low])] if low else []
-        sides += (
-            [(values[-high] - rest[-1], counts[-high - 1], values[-high:], counts[-high:])] if high else []
-        )
+        # For each end: the gap, the rows just inside it, and the values and rows beyond it.
+        below = (rest[0] - values[low - 1], counts[low], values[:low], counts[:low])
+        above = (values[-high] - rest[-1], counts[-high - 1], values[-high:], counts[-high:])
+        sides = [side for side, strays in ((below, low), (above, high)) if strays]
         codes = not ((values[ends] % 1).any() or (values[:low] > 0).any())
         # A scale may skip its zero, and a slider's end may lie far from most answers.
         codes &= not any(np.array_equal(-end[::-1], rest) for end in (values[:low], values[n - high :]))
         codes &= not (scale and n > 21 and 100 in values[ends])
-        if codes and counts[ends].sum() < 0.8 * counts.sum() and all(_apart(rest, *s, scale) for s in sides):
+        if codes and counts[ends].sum() < 0.8 * counts.sum() and all(_apart(rest, scale, *s) for s in sides):
             return list(values[ends])
     if scale and n > 4:
         # The one negative answer; or a heap at zero, with a dip between it and the usual answers.
@@ -162,7 +161,7 @@ def _stray(values: Array, counts: Array, scale: bool) -> list[float]:
     return []
 
 
-def _apart(rest: Array, gap: float, inside: Any, far: Array, beyond: Array, scale: bool) -> bool:
+def _apart(rest: Array, scale: bool, gap: float, inside: Any, far: Array, beyond: Array) -> bool:
     """Whether a gap beside the `rest` is too wide for chance."""
     span, steps = rest[-1] - rest[0], np.diff(rest)
     if not scale:  # One great day is possible. The very same great day twice is a code, and so is 999.
@@ -172,18 +171,3 @@ def _apart(rest: Array, gap: float, inside: Any, far: Array, beyond: Array, scal
         return gap > span * (5 if len(rest) < 3 else 2)
     expected = (gap / steps[0] - 1) * np.sqrt(inside * beyond.sum())  # Rows that the hole should hold.
     return gap >= max(span, 3 * steps.min()) or (np.allclose(steps, steps[0]) and expected >= 6)
-
-
-def never_rewarded(choice: Array, points: Array, bold: bool) -> list[int]:
-    """The choices that always earn the same and no gain, where others' luck makes that hard to believe.
-
-    If `bold`, it is enough to be the only such choice.
-    """
-    each = pd.Series(points).groupby(choice).agg(["size", "min", "max"])
-    dead = each[(each["min"] == each["max"]) & (each["max"] <= max(0, points.min()))]
-    if len(each) - len(dead) < (1 if bold and len(choice) >= 20 else 2):
-        return []
-    others = points[~np.isin(choice, dead.index)]
-    chance = np.array([(others == value).mean() for value in dead["max"]]) ** dead["size"].to_numpy()
-    alone = bold and len(dead) == 1 and (len(choice) >= 20 or chance[0] < 0.1)
-    return list(dead.index[(chance < 1e-3 / len(each)) | alone])

@@ -4,13 +4,15 @@ import glob
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..errors import DataError, listing
+from .cells import NOTHING
 from .columns import FILE_AND_ROW, Table
 from .formats import MAX_ROWS, check_size
 
@@ -21,22 +23,20 @@ NO_DATA = re.compile(r"~\$.*|thumbs\.db|desktop\.ini|readme.*|.*\.(log|log\.gz|p
 def files_of(source: Any) -> list[Path]:
     """The files of a folder, a pattern or a list. A single table has none."""
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
+        path = str(Path(source).expanduser())
         if os.path.isdir(path):  # noqa: PTH112 (pathlib raises on a name that is too long)
-            matches: Iterable[Path] = path.glob("[!.]*")
-        elif re.search(r"[*?[]", str(path)) and not os.path.exists(path):  # noqa: PTH110
-            matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
-        else:
+            path = f"{glob.escape(path)}/*"
+        elif os.path.exists(path) or glob.escape(path) == path:  # noqa: PTH110
             return []
+        matches = map(Path, glob.glob(path, recursive=True))  # noqa: PTH207
         if not (found := [match for match in matches if not NO_DATA.fullmatch(match.name)]):
-            raise DataError(f"Cannot read {path}: no CSV, TSV, xlsx or JSON file is there.")
+            raise DataError(f"Cannot read {source}: no CSV, TSV, xlsx or JSON file is there.")
         return sorted(found, key=_by_number)
     if isinstance(source, pd.DataFrame | Mapping) or not pd.api.types.is_list_like(source):
         return []
-    listed = list(source)
+    listed = source if isinstance(source, list | tuple) else sorted(source, key=_by_number)
     if not listed or not all(isinstance(one, str | os.PathLike) for one in listed):
         raise DataError("A list must hold one or more files' paths. Join DataFrames with `pd.concat`.")
-    listed = listed if isinstance(source, list | tuple) else sorted(listed, key=_by_number)
     return [path for one in listed for path in files_of(one) or [Path(one).expanduser()]]
 
 
@@ -45,13 +45,13 @@ def _by_number(path: Any) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path))
 
 
-def _each(paths: list[Path], read: Callable[[Path], Table]) -> dict[Path, Table]:
+def _each(paths: list[Path], read: Callable[[Path], Table]) -> dict[str, Table]:
     """Each file's table, by its path from the folder that holds them all. One error names every bad file."""
     check_size("This set of files", sum(path.stat().st_size for path in paths if path.is_file()))
     root = os.path.commonpath([path.absolute().parent for path in paths])
-    tables, failed, seen, rows = {}, {}, dict[bytes, Path](), 0
+    tables, failed, seen, rows = {}, {}, dict[bytes, str](), 0
     for path in paths:
-        name = path.absolute().relative_to(root)
+        name = path.absolute().relative_to(root).as_posix()
         try:
             table = read(path)
         except DataError as error:
@@ -70,16 +70,25 @@ def _each(paths: list[Path], read: Callable[[Path], Table]) -> dict[Path, Table]
 
 
 def joined(paths: list[Path], read: Callable[[Path], Table], named: list[str]) -> Table:
-    """The files' rows end to end. A file's name fills each of the `named` roles that it leaves empty."""
+    """The files' rows end to end.
+
+    A file that gives one of the `named` roles in only some rows gives it for all. If in none, its name does.
+    """
     tables, frames = _each(paths, read), {}
     columns = {role: f"{role} (by file)" for role in named}
     columns |= {role: column for table in reversed(tables.values()) for role, column in table.columns.items()}
-    in_folders = len(tables) > 1 and len({name.name for name in tables}) == 1  # As in P01/data.csv.
     for name, table in tables.items():
-        frame = table.frame.rename(columns={column: columns[role] for role, column in table.columns.items()})
-        frame = frame.loc[:, ~frame.columns.duplicated()]
-        for role in named:
-            if role not in table or (table[role] == "").all():
-                frame[columns[role]] = (name.parent if in_folders else name.with_suffix("")).as_posix()
-        frames[name.as_posix()] = frame
-    return Table("The set of files", pd.concat(frames, names=FILE_AND_ROW).fillna(""), columns)
+        spelt = {own: columns[role] for role, own in table.columns.items() if own != columns[role]}
+        frame = table.frame.rename(columns=spelt) if spelt else table.frame
+        frames[name] = frame if frame.columns.is_unique else frame.loc[:, ~frame.columns.duplicated()]
+    frame = pd.concat(frames, names=FILE_AND_ROW)
+    frame = frame if all(one.shape[1] == frame.shape[1] for one in frames.values()) else frame.fillna("")
+    in_folders = len(paths) > 1 and len({path.name for path in paths}) == 1  # As in P01/data.csv.
+    stems = [(path.parent if in_folders else path.with_suffix("")).as_posix() for path in map(Path, frames)]
+    file = np.repeat(range(len(frames)), [len(one) for one in frames.values()])
+    for column in {columns[role] for role in named}:
+        cells = frame.get(column, pd.Series("", frame.index, object))
+        said = cells.mask(cells.isin(NOTHING)).groupby(file)
+        alone = said.transform("first").where(said.transform("count") > 0, np.array(stems, object)[file])
+        frame[column] = cells.where(said.transform("nunique") > 1, alone)
+    return Table("The set of files", frame, columns)

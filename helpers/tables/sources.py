@@ -1,21 +1,19 @@
-"""What a reader is given: one table or a file for each person, and which of the rows count."""
+"""The gate that every reader passes: one table or a file for each person, and which of the rows count."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
-from types import MappingProxyType
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import as_list, factorized
-from ..errors import DataError
-from .columns import FILE_AND_ROW, Table, blank, plain_name, plain_value
+from ..arrays import factorized
+from ..errors import DataError, suggestion
+from .cells import NOTHING, blank, plain_name
+from .columns import FILE_AND_ROW, Table
 from .doubts import ask_if_practice
-from .files import Header, Source, read_table
+from .files import Reading, Source, opened, with_data
 from .folders import files_of, joined
-from .names import Aliases
 
 Sources: TypeAlias = Source | Iterable[str | os.PathLike[str]]
 """A DataFrame, a file, a folder, a pattern such as "data/*.csv", or a list of files."""
@@ -26,54 +24,34 @@ Rows: TypeAlias = Mapping[str, Any] | None
 
 PEOPLE = ("participant", "user")
 GROUPS = (*PEOPLE, "stimulus", "device")
-NOTHING = ["", "null", "None", "NA", "NaN", "nan", "undefined"]
 
 
-def read_columns(
-    source: Sources,
-    given: Mapping[str, Column],
-    needed: Collection[str],
-    encoding: str,
-    sheet: str | None,
-    aliases: Aliases = None,
-    header: Header = None,
-    only: Rows = None,
-    skip: Rows = MappingProxyType({}),
-) -> Table:
-    """`read_table` for a reader's keywords. An empty column does not group the rows unless it is named.
+def read_columns(source: Sources, given: Mapping[str, Column], needed: Container[str], how: Reading) -> Table:
+    """The table, with a column for each `needed` role and for those of the other `given` ones that it has.
 
-    Several files become one table. There the column "file" is each file's name, which is also the person
-    where no column says who that is.
+    An empty column does not group the rows unless it is named. Several files become one table. There the
+    column "file" is each file's name, which is also the person where no column says who that is.
     """
+    if unknown := [keyword for keyword in how if keyword not in Reading.__annotations__]:
+        raise TypeError(f"The reader has no keyword {unknown[0]!r}.{suggestion(unknown[0], given)}")
     required = {role: name or role for role, name in given.items() if name or role in needed}
-    taken = set(map(plain_name, required.values()))
+    taken = {plain_name(str(name)) for name in required.values()}
     optional = {role: role for role, name in given.items() if name is None and plain_name(role) not in taken}
-    paths = files_of(source)
-    person = next((role for role in PEOPLE if given.get(role, False) is not False), None)
-    by_file = [
-        role for role, name in required.items() if name == "file" or (role == person and not given[role])
-    ]
-    optional |= {role: required.pop(role) for role in by_file if paths}
-
-    def read(one: Any) -> Table:
-        table = read_table(one, required, optional, encoding=encoding, sheet=sheet, header=header)
-        if paths and person and person in table:
-            said = table[person][~table[person].isin(NOTHING)].unique()  # It may be in one row alone.
-            if len(said) < 2:
-                table.frame[table.columns[person]] = said[0] if len(said) else ""
-        return _counted(table, only, skip)
-
-    table = joined(paths, read, [*by_file, *filter(None, [person])]) if paths else read(source)
-    if skip is None and not isinstance(source, pd.DataFrame):
-        ask_if_practice(table)
+    if paths := files_of(source):
+        named = [r for r, name in given.items() if name == "file" or (r in PEOPLE and name is not False)]
+        optional |= {r: required.pop(r) for r in named if r in required and given[r] in (None, "file")}
+        table = joined(paths, lambda path: opened(path, required, optional, how), named)
+    else:
+        table = opened(source, required, optional, how)
+    table = with_data(without_idle_rows(table, "time") if "time" in table else table.without_empty_rows())
     unasked = [role for role in GROUPS if role in optional and role in table]
     empty = [role for role in unasked if blank(table[role].head(1)).all() and blank(table[role]).all()]
-    return replace(
-        table,
-        frame=table.frame.drop(columns=[table.columns[role] for role in empty]) if empty else table.frame,
-        columns={role: name for role, name in table.columns.items() if role not in empty},
-        declined=[role for role, name in given.items() if name is False],
-        aliases=aliases,
+    return Table(
+        table.name,
+        table.frame.drop(columns=[table.columns[role] for role in empty]) if empty else table.frame,
+        {role: name for role, name in table.columns.items() if role not in empty},
+        [role for role, name in given.items() if name is False],
+        how.get("aliases"),
     )
 
 
@@ -82,43 +60,38 @@ def if_given(**columns: Column) -> dict[str, Column]:
     return {role: name for role, name in columns.items() if name is not None}
 
 
-def picked(table: Table, keyword: str, picks: Rows) -> Iterator[Any]:
+def without_idle_rows(table: Table, order: str) -> Table:
+    """The table, less rows such as instructions, which have no place in its `order` and no data either."""
+    data = {name for role, name in table.columns.items() if role not in (*GROUPS, "reset", "cue")}
+    return table.without_empty_rows(data, NOTHING) if order in table else table
+
+
+def picked(table: Table, keyword: str, picks: Rows) -> Any:
     """For each column that `picks` names, which rows hold one of its values."""
     if not isinstance(picks, Mapping | None):
         raise DataError(f"`{keyword}` must be a dictionary, such as {{'phase': 'test'}}, not {picks!r}.")
-    for name, wanted in (picks or {}).items():
-        codes, values = table.with_role(keyword, name).values(keyword)
-        marks = set(map(plain_value, as_list(wanted)))
-        yield np.array([value in marks for value in values])[codes]
+    rows = [table.with_role(keyword, name).holds(keyword, marks) for name, marks in (picks or {}).items()]
+    return np.array(rows, bool).reshape(-1, len(table.frame))
 
 
-def _counted(table: Table, only: Rows, skip: Rows) -> Table:
-    """The rows that `only` and `skip` leave, less those with no trial number or time, and no data either."""
-    kept = np.ones(len(table.frame), bool)
-    for rows in [*picked(table, "only", only), *(~rows for rows in picked(table, "skip", skip))]:
-        kept &= rows
-    if "trial" in table or "time" in table:
-        idle = kept.copy()
-        for role in table.columns.keys() - {*GROUPS, "reset", "cue"}:
-            cells = table[role] if idle.all() else table[role][idle]
-            idle[idle] = cells.isna() if cells.dtype.kind in "biufM" else cells.isna() | cells.isin(NOTHING)
-        kept &= ~idle
-    if not kept.any():
-        raise DataError(
-            f"{table.name} has no rows of data{' that `only` and `skip` leave' * bool(only or skip)}."
-        )
-    return table if kept.all() else table.rows(kept)
+def chosen_rows(table: Table, only: Rows, skip: Rows) -> Table:
+    """The rows that `only` and `skip` leave. Practice among them is asked about, unless `skip` is empty."""
+    kept = picked(table, "only", only).all(axis=0) & ~picked(table, "skip", skip).any(axis=0)
+    table = with_data(table.rows(kept), " that `only` and `skip` leave" * bool(only or skip))
+    if skip != {} and not table.frame.attrs.get("settled"):
+        ask_if_practice(table, dict(skip or {}))
+    return table
 
 
 def refuse_repeats(table: Table, roles: Iterable[str], remedy: str) -> None:
     """Refuse two files that have rows alike in all these `roles`: one person's data, twice over."""
-    if table.frame.index.names != FILE_AND_ROW:
+    rows: Any = table.frame.index
+    if rows.names != FILE_AND_ROW:
         return
-    keys = {r: table.labels(r)[0] if r in PEOPLE else factorized(table[r])[0] for r in roles if r in table}
-    alike = pd.DataFrame(keys or {"all": np.zeros(len(table.frame))}).groupby([*keys] or "all").ngroup()
-    file = pd.Series(table.frame.index.codes[0])
-    first = file.groupby(alike).transform("first")
-    if len(again := np.flatnonzero(file != first)):
-        one, other = table.frame.index.levels[0][[first[again[0]], file[again[0]]]]
-        who = "".join(f" ({table[role].iloc[again[0]]})" for role in PEOPLE if role in table)
+    person, *others = roles
+    keys = [table.labels(person)[0], *(factorized(table[role])[0] for role in others if role in table)]
+    first = pd.Series(rows.codes[0]).groupby(keys).transform("first").to_numpy()
+    if len(again := np.flatnonzero(rows.codes[0] != first)):
+        one, other = rows.levels[0][first[again[0]]], rows[again[0]][0]
+        who = f" ({table[person].iloc[again[0]]})" if person in table else ""
         raise DataError(f"{one} and {other} are the same person's{who}. Leave one out, or {remedy}")

@@ -46,7 +46,7 @@ def test_the_parts_of_one_persons_session_are_no_people():
     raw = PLAY.assign(block=[f"block{n}" for n in ROW // 80], condition=np.repeat(["gain", "loss"], 120))
     raw["extra_presses"] = (ROW % 9 == 8) * 1 + (ROW == 98)
     for table in (raw, raw.assign(trial=ROW, phase=np.repeat(["practice", "learn", "test"], 80))):
-        assert bandits.read_trials(table)["participant"].nunique() == 1
+        assert bandits.read_trials(table, skip={})["participant"].nunique() == 1
 
 
 def test_a_trackers_clock_that_runs_on_between_people():

@@ -130,9 +130,11 @@ def test_gaze_logs_and_ratings_come_the_same_way(tmp_path):
     for kind in ("gaze", "log", "rated"):
         (tmp_path / kind).mkdir()
     for n, name in enumerate(["ann", "bo"]):
-        (tmp_path / "gaze" / f"{name}.csv").write_text(f"null,null,null\n0,{100 + n},50\n0.02,null,null\n")
+        (tmp_path / "gaze" / f"{name}.csv").write_text(f"null,null,null\n0,{100 + n},50\n0.02,null,None\n")
         (tmp_path / "log" / f"{name}.json").write_text(
-            json.dumps([{"screen": "consent"}, {"time": f"2025-03-0{n + 1} 09:00", "title": None}])
+            json.dumps(
+                [{"screen": "consent"}, {"time": f"2025-03-0{n + 1} 09:00", "title": [None, "null"][n]}]
+            )
         )
         (tmp_path / "rated" / f"{name}.csv").write_text(f"item,rating\nJaws,{n + 3}\n")
     gaze = read_gaze(tmp_path / "gaze", header=["time", "x", "y"])
@@ -157,6 +159,28 @@ def test_practice_is_asked_about_and_the_answer_works(tmp_path, column, early, l
         read_trials(file)
     assert_played(read_trials(file, skip={column: [early]}), {0: 1})
     assert len(read_trials(file, participant=False, skip={})) == 13
+
+
+@pytest.mark.parametrize("early", ["practice_1", "choice_practice", "Practice block", "prac", "warm-up"])
+def test_practice_is_asked_about_in_a_dataframe_and_whatever_else_is_skipped(early):
+    raw = pd.DataFrame(played(1), columns=["trial", "choice", "reward"])
+    raw["part"], raw["rt"] = [early] * 2 + ["main"] * 10, [0.5] * 11 + [0]
+    with pytest.raises(DataError, match=re.escape(f"skip={ {'rt': 0, 'part': [early]} }")):
+        read_trials(raw, skip={"rt": 0})
+    assert len(read_trials(raw, skip={"rt": 0, "part": [early]})) == 9
+    assert len(read_trials(raw, skip={"rt": 0, "part": []})) == 11
+
+
+def test_a_long_practice_is_noticed_and_a_title_is_none():
+    gaze = pd.DataFrame({"time": np.arange(3000) / 500, "x": 5, "y": 5, "practice": np.arange(3000) < 2500})
+    with pytest.raises(DataError, match=re.escape("skip={'practice': [True]}")):
+        read_gaze(gaze)
+    assert len(read_log(pd.DataFrame({"time": "2025-03-01 09:00", "title": ["Practice", "Hello"]}))) == 2
+
+
+def test_a_misspelt_keyword_is_named():
+    with pytest.raises(TypeError, match="no keyword 'participants'. Did you mean 'participant'"):
+        read_trials(pd.DataFrame(), participants="id")
 
 
 def test_the_samples_that_jspsych_keeps_in_one_cell(tmp_path):

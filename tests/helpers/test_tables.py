@@ -138,6 +138,20 @@ def test_thousands_are_told_from_decimals_by_the_other_numbers(tmp_path, cells):
         read(tmp_path, "name;score\na;1.250\nb;980\n")
 
 
+@pytest.mark.parametrize(
+    ("form", "odd", "value"),
+    [("{}.25", "null", np.nan), ("{}.25", "1,250.5", 1250.5), ("{}", "1_000", None), ("{}.250", "980", None)],
+)
+def test_a_long_column_is_read_like_a_short_one(form, odd, value):
+    cells = [form.format(n) for n in range(1, 300)]
+    frame = pd.DataFrame({"name": "a", "score": [*cells, odd]})
+    if value is None:
+        with pytest.raises(DataError, match="not a number|thousands or decimals"):
+            contents(frame)
+    else:
+        np.testing.assert_array_equal(contents(frame)[1], [*map(float, cells), value])
+
+
 def test_a_stray_quote_does_not_swallow_rows(tmp_path):
     with pytest.raises(DataError, match="Check its quotes"):
         read(tmp_path, 'name\tscore\n"Dune is out\t1\nBo\t2\n27" screen\t3\n')

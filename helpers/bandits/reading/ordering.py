@@ -1,19 +1,17 @@
 """Putting trials in order, and cutting them into games."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from ...arrays import Array
 from ...errors import DataError
+from ...tables.cells import whole_if_all
 from ...tables.columns import Table
 
-Codes = NDArray[np.intp]
 NO_ORDER = "If this column is no order, and the rows are in order, say `trial=False`."
 
 
-def changes(*keys: NDArray[Any]) -> NDArray[np.bool_]:
+def changes(*keys: Array) -> Array:
     """True on the first row, and wherever any of the keys differs from the row before."""
     new = np.arange(len(keys[0])) == 0
     for key in keys:
@@ -21,61 +19,42 @@ def changes(*keys: NDArray[Any]) -> NDArray[np.bool_]:
     return new
 
 
-def _count_within(steps: NDArray[np.bool_], person: Codes) -> Codes:
+def _count_within(steps: Array, person: Array) -> Array:
     """A running count of `steps` that starts at 1 for each person. Rows are sorted by person."""
-    count: Codes = np.cumsum(steps)
+    count = np.cumsum(steps)
     return count - count[changes(person)][person] + 1
 
 
-def ordered(table: Table, person: Codes, cue: Codes) -> tuple[Codes, NDArray[Any], Codes]:
+def ordered(table: Table, person: Array, cue: Array, number: Array | None) -> tuple[Array, Array, Array]:
     """The order of the rows, and in that order their trial numbers and game numbers."""
-    order = np.argsort(person, kind="stable")
-    label = np.zeros_like(person)
-    if "reset" in table:
-        label, names = table.labels("reset")
-        if pd.api.types.is_numeric_dtype(names):
-            label = names.argsort().argsort()[label]
-    trial: NDArray[Any]
-    if "trial" not in table:
-        trial = _count_within(np.ones(len(order), bool), person[order])
-    else:
-        number = trial_numbers(table)
-        if not (changes(person[order])[1:] | (np.diff(number[order]) > 0)).all():
-            order, label = _sorted(table, person, label, cue, number, order)
-        trial = number[order]
-        trial = (
-            trial.astype(int) if np.abs(trial).max() < 1e15 and (trial == np.floor(trial)).all() else trial
-        )
-    new = changes(person[order], label[order])
-    if "reset" in table and table.lacks("cue"):
-        _ask_if_mixed(table, person[order][new], label[order][new])
-    return order, trial, _count_within(new, person[order])
+    order, (label, names) = np.argsort(person, kind="stable"), table.labels("reset")
+    if pd.api.types.is_numeric_dtype(names):
+        label = names.argsort().argsort()[label]
+    if number is not None and not (changes(person[order])[1:] | (np.diff(number[order]) > 0)).all():
+        order, label = _sorted(table, person, label, cue, number, order)
+    person, label = person[order], label[order]
+    new = changes(person, label)
+    short = table.lacks("cue") and 5 * new.sum() > len(new)
+    if short and pd.DataFrame({"person": person[new], "label": label[new]}).duplicated().mean() >= 0.5:
+        name = table.columns["reset"]
+        finding = f"{name!r} changes every few trials and comes back, like a cue and not a `reset=`"
+        raise table.doubt(finding, "cue", name)
+    trial = _count_within(np.ones(len(order), bool), person) if number is None else number[order]
+    return order, trial, _count_within(new, person)
 
 
-def trial_numbers(table: Table) -> NDArray[Any]:
+def trial_numbers(table: Table) -> Array:
     """The column that gives the trials' order."""
     try:
-        number = table.numbers("trial")
-        table.refuse("trial", np.isnan(number), "empty. Every row needs a trial number.")
+        number = table.numbers("trial", if_empty="Every row needs a trial number.")
     except DataError as error:
         raise DataError(f"{error} {NO_ORDER}") from None
-    return number
-
-
-def _ask_if_mixed(table: Table, person: Codes, label: Codes) -> None:
-    """Ask about very short games whose labels keep coming back. `person` and `label` are by game."""
-    name = table.columns["reset"]
-    if 5 * len(label) > len(table.frame) and pd.DataFrame({0: person, 1: label}).duplicated().mean() >= 0.5:
-        raise DataError(
-            f"{table.name}: {name!r} changes every few trials and comes back, like a cue. To give each of "
-            f"its values its own learning, give `read_trials` `cue={name!r}` in place of `reset=`. If "
-            "learning really starts afresh at every change, add `cue=False`."
-        )
+    return whole_if_all(number)
 
 
 def _sorted(
-    table: Table, person: Codes, label: Codes, cue: Codes, number: NDArray[Any], met: Codes
-) -> tuple[Codes, Codes]:
+    table: Table, person: Array, label: Array, cue: Array, number: Array, met: Array
+) -> tuple[Array, Array]:
     """Sort by trial number; where a person's numbers repeat, by game first. Each cue may count its own."""
     run = np.empty_like(label)
     run[met] = np.cumsum(changes(person[met], label[met]))
@@ -93,12 +72,7 @@ def _sorted(
         "reset": "If the numbers restart with each game, name its column with `reset=`.",
         "cue": "If mixed cues each count their own, name their column with `cue=`.",
     }
-    advice = [remedy for role, remedy in remedies.items() if table.lacks(role)]
-    table.refuse(
-        "trial",
-        repeated,
-        " ".join(
-            ["a person has these trial numbers more than once. Look for copied rows.", *advice, NO_ORDER]
-        ),
-    )
+    advice = " ".join([*(remedy for role, remedy in remedies.items() if table.lacks(role)), NO_ORDER])
+    problem = f"a person has these trial numbers more than once. Look for copied rows. {advice}"
+    table.refuse("trial", repeated, problem)
     return order, label + game * (label.max() + 1)

@@ -5,34 +5,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...arrays import Array
 from ...errors import DataError, listing
 from ...tables.columns import Table
-from ..model import Array
 
 
 def points_of(table: Table, skip: Array) -> Array:
     """The rewards in their own units: the sum of their columns, or NaN if all are empty or to `skip`."""
     roles = [role for role in table.columns if role.startswith("reward")]
-    parts = np.array([table.numbers(role, skip) for role in roles])
+    parts = np.array([table.numbers(role, skip) * (-1 if "-" in role else 1) for role in roles])
     if len(roles) > 1 and not (parts < 0).any():
         raise DataError(
             f"{table.name}: {listing(repr(table.columns[role]) for role in roles)} would be added up, but no "
-            "number in them is negative. Write losses as negative numbers, or give one column of totals."
+            "number in them is negative. To take one away, put a minus before it: `reward=['gain', '-loss']`."
         )
     return np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))
 
 
-def check_feedback(
-    table: Table, points: Array, unexplained: Array, order: Array, game: Array, test: bool
-) -> None:
-    """Refuse choices whose lack of a reward is `unexplained`, unless they can be a `test` that ends a game.
+def check_feedback(table: Table, points: Array, explained: Array, order: Array, game: Array) -> None:
+    """Refuse choices with no reward, unless that is `explained`, or they can be a test of what is on offer.
 
-    `game` numbers everyone's games, for the rows in `order`.
+    Such a test ends a game. `game` numbers everyone's games, for the rows in `order`.
     """
-    paid = pd.Series(~np.isnan(points[order]))
-    if test and unexplained.any():
+    unexplained, paid = np.isnan(points) & ~explained, pd.Series(~np.isnan(points[order]))
+    if "offered_1" in table and unexplained.any():
         ending = paid.groupby(game).cummax() & ~paid[::-1].groupby(game[::-1]).cummax()[::-1]
-        unexplained = unexplained & ~ending.to_numpy()[np.argsort(order)]
+        unexplained[order[ending]] = False
     table.refuse(
         "reward",
         unexplained,
@@ -50,10 +48,7 @@ def rescaled(table: Table, reward: Array, reward_range: Any) -> Array:
         low = high = 0
     if not -np.inf < low < high < np.inf:
         raise DataError(f"`reward_range` must be (lowest, highest), not {reward_range!r}.")
-    table.refuse(
-        "reward",
-        (reward < low) | (reward > high),
-        f"rewards must lie from {low:g} to {high:g}. Tell `read_trials` the lowest and highest "
-        "possible reward with `reward_range=(lowest, highest)`.",
-    )
+    advice = "Tell `read_trials` the lowest and highest possible with `reward_range=(lowest, highest)`."
+    outside = (reward < low) | (reward > high)
+    table.refuse("reward", outside, f"rewards must lie from {low:g} to {high:g}. {advice}")
     return 0.5 + reward / (2 * max(-low, high)) if low < 0 else (reward - low) / (high - low)

@@ -2,67 +2,90 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ...arrays import factorized
+from ...arrays import Array, as_list
 from ...errors import DataError, listing
-from ...tables.columns import Table, plain_name
-from ...tables.sources import NOTHING, Rows
-from ..model import Array
+from ...tables.cells import NOTHING, blank, plain_name
+from ...tables.columns import Table
+from ...tables.names import fold
+from ...tables.sources import Rows, chosen_rows, without_idle_rows
 
-LOOP = re.compile(r".+\.thisN")  # PsychoPy counts each loop's rows, and leaves the others empty.
-SCREEN = re.compile("trialtype|task(part)?|phase|(test|trial|exp)?(part|stage)|screen|event")
+# A column tells kinds of screen apart if it has such a name, or holds such words.
+TAG = re.compile("trial(type|id|name)|task(part)?|phase|(test|trial|exp)?(part|stage)|screen|event")
+SCREENS = {"fixation", "feedback", "instruction", "instructions", "iti"}
 
 
-def trial_rows(table: Table, only: Rows, skip: Rows) -> Table:
+def trial_rows(table: Table, missing: Any, only: Rows, skip: Rows) -> Table:
     """The rows that are trials. A `skip` that is empty says that no more are to be left out."""
-    loops = [name for name in table.frame if LOOP.fullmatch(str(name))]
-    if not loops and not {"trial_type", "trial_index"} <= set(table.frame):
-        return table
-    every, table = table.frame, _without_screens(table, loops)
-    keys = every.drop(table.frame.index).filter(regex=r"\.keys$")
-    if elsewhere := keys.columns[keys.isin(table["choice"].dropna().unique()).any()].tolist():
+    every, marks = table.frame, [*NOTHING, "[]", *map(str, as_list(missing))]
+    for role in [role for role in table.columns if re.match("choice[-+]", role)]:
+        filled = ~blank(table[role], marks)
+        table.refuse(role, filled & ~blank(table["choice"], marks), "another column has a choice here too.")
+        table = _with(table, choice=table["choice"].astype(object).mask(filled, table[role].to_numpy()))
+    loops = [name for name in every if str(name).endswith(".thisN")]  # PsychoPy counts each loop's rows.
+    tags = [name for name, _, cells in table.spare(slice(200)) if SCREENS & {*map(fold, cells)}]
+    if screens := loops or tags or {"trial_type", "trial_index"} <= {*every}:
+        tags += [name for name in every if TAG.fullmatch(plain_name(name))]
+        kinds = [blank(every[name]) for name in loops] or [pd.factorize(every[name])[0] for name in tags]
+        table = _without_screens(table, kinds, ~blank(table["choice"], marks))
+    table = chosen_rows(without_idle_rows(table, "trial"), only, skip)
+    if loops and not only:
+        _ask_about_loops(table, every[blank(every[table.columns["choice"]], marks)], loops, skip)
+    if screens and not loops and skip != {} and (empty := blank(table["choice"], marks)).mean() > 0.3:
         raise DataError(
-            f"{table.name} also has choices in {listing(elsewhere)}, perhaps a test's. To leave them out, "
-            f"say `only={dict.fromkeys(elsewhere, '')}`. To fit them, move them to the other choices' column."
-        )
-    answered = _filled(table["choice"])
-    inside = {name: _filled(table.frame[name])[answered] for name in loops}
-    if (apart := [name for name in loops if 0 < inside[name].mean() < 1]) and only is skip is None:
-        first = next((name for name in apart if inside[name][0]), apart[0])
-        raise DataError(
-            f"{table.name} has choices in several loops ({listing(apart)}), and some may be practice. To "
-            f"leave the first out, say `only={{{first!r}: ''}}`. To fit them all, say `skip={{}}`."
-        )
-    if not loops and not only and skip != {} and answered.mean() < 0.7:
-        raise DataError(
-            f"{table.name}: {(~answered).sum():,} rows have no choice, and may be screens such as a fixation "
+            f"{table.name}: {empty.sum():,} rows have no choice, and may be screens such as a fixation "
             "cross. Pick out the trials, as in `only={'task': 'choice'}`. If they were missed, say `skip={}`."
         )
     return table
 
 
-def _filled(cells: pd.Series) -> Array:
-    return np.asarray(cells.notna() & ~cells.isin([*NOTHING, "[]"]))
+def _with(table: Table, **cells: pd.Series) -> Table:
+    return replace(table, frame=table.frame.assign(**{table.columns[r]: c for r, c in cells.items()}))
 
 
-def _without_screens(table: Table, loops: list[str]) -> Table:
-    """Drop the kinds of row that never have both a choice and a reward, unless they could be a test."""
-    frame, choice, reward = table.frame, table["choice"], table["reward"]
-    chose = _filled(choice)
-    if not (chose & _filled(reward)).any():  # Each reward is on the feedback screen that follows its choice.
-        reward = reward.shift(-1).where(chose)
-    if not (whole := chose & _filled(reward)).any():
+def _unlisted(cells: pd.Series) -> pd.Series:
+    """Keys or clicks as text, where PsychoPy may write one as ['left']."""
+    return cells.astype(str).str.replace(r"""^\[['"]?([^,'"]+)['"]?\]$""", r"\1", regex=True)
+
+
+def _without_screens(table: Table, kinds: list[Array], chose: Array) -> Table:
+    """Keep the `kinds` of row that have a choice with its reward, or could be a test with no feedback."""
+    choice = _unlisted(table["choice"]).where(chose)
+    rewards = {r: table[r].mask(blank(table[r], NOTHING)) for r in table.columns if r.startswith("reward")}
+    if not rewards["reward"][chose].notna().any():  # Each is on a feedback screen that follows its choice.
+        rewards = {role: cells.groupby(chose.cumsum()).transform("first") for role, cells in rewards.items()}
+    if not (whole := rewards["reward"].notna() & chose).any():
         return table
-    if loops:
-        labels = [_filled(frame[name]) for name in loops]
-        testing = np.any(labels, axis=0)
-    else:
-        labels = [factorized(frame[name])[0] for name in frame if SCREEN.fullmatch(plain_name(name))]
-        testing = frame["trial_type"].isin(frame["trial_type"][whole]).to_numpy()
-    kind = choice.groupby(labels).ngroup().to_numpy()
-    trial = np.isin(kind, kind[whole]) | (testing & choice.isin(choice[whole].unique()).to_numpy())
-    cells = {choice.name: choice.where(chose), reward.name: reward.where(_filled(reward))}
-    return replace(table, frame=frame.assign(**cells)).rows(trial)
+    # Where the trials show a few things again and again, a screen that shows another is of another kind.
+    shown = pd.Series("", choice.index)
+    if "stimulus" in table.frame and 2 * table.frame["stimulus"][whole].astype(str).nunique() < whole.sum():
+        shown = table.frame["stimulus"].astype(str)
+    kinds = [*kinds, shown.isin(shown[whole]).to_numpy()]
+    options = choice.where(choice.isin(choice[whole])).groupby(kinds).transform("nunique")
+    offered = "offered_1" in table and ~blank(table["offered_1"], NOTHING)
+    trial = whole.groupby(kinds).transform("any") | (options > 1) | ((options > 0) & offered)
+    return _with(table, choice=choice, **rewards).rows((trial & shown.isin(shown[chose])).to_numpy())
+
+
+def _ask_about_loops(table: Table, rest: pd.DataFrame, loops: list[str], skip: Rows) -> None:
+    """Ask about a keyboard with choices in the `rest` of the rows, and about a loop that may be practice."""
+    known = [*table.columns.values(), *(skip or ())]
+    keys = rest.filter(regex=r"(?i)^(?!.*prac).*\.keys$").drop(columns=known, errors="ignore")
+    options = table["choice"].dropna().unique()
+    if elsewhere := [name for name in keys if _unlisted(keys[name]).isin(options).any()]:
+        raise DataError(
+            f"{table.name} also has choices in {listing(elsewhere)}, perhaps a test's. To fit them, say "
+            f"`choice={[table.columns['choice'], *elsewhere]}`. To leave them out, say "
+            f"`only={dict.fromkeys(elsewhere, '')}`."
+        )
+    inside = {name: ~blank(table.frame[name])[table["reward"].notna()] for name in loops}
+    apart = [name for name in loops if inside[name].any() and not inside[name].all()]
+    if apart and skip != {} and {*loops}.isdisjoint(skip or ()):
+        first = next((name for name in apart if inside[name][0]), apart[0])
+        raise DataError(
+            f"{table.name} has choices in several loops ({listing(apart)}), and some may be practice. To "
+            f"leave the first out, say `only={{{first!r}: ''}}`. To fit them all, say `skip={{}}`."
+        )

@@ -4,6 +4,7 @@ import ast
 import csv
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -114,6 +115,112 @@ def test_a_loop_with_a_keyboard_of_its_own_is_not_dropped_in_silence(tmp_path):
     assert len(bandits.read_trials(files, **columns, only={"test_resp.keys": ""})) == 3 * 43
 
 
+def selection(person):
+    """Practice, learning and a test, each in a loop with its own keyboard."""
+    rng, rows, trials = np.random.default_rng(person), [{"welcome.keys": "space"}], []
+    for loop, length in {"prac": 4, "learn": 24, "test": 9}.items():
+        for n in range(length):
+            pair = rng.choice(list(["AB", "CD"][n % 2] if loop == "learn" else "ABCD"), 2, replace=False)
+            side, won = None if n == 5 else rng.integers(2), int(rng.integers(2))
+            pressed = "None" if side is None else str(["fj"[side]])
+            rows += [{f"{loop}.thisN": n, f"{loop}_resp.keys": pressed, "left": pair[0], "right": pair[1]}]
+            rows[-1] |= {"won": won} if loop != "test" else {}
+            rows[-1] |= {"practice_text.started": 1.5} if (loop, n) == ("learn", 0) else {}
+            trials += [
+                (-1, -1) if side is None else ("ABCD".index(pair[side]), -1 if loop == "test" else won)
+            ]
+    return rows, trials[4:]
+
+
+def test_pairs_and_a_test_with_a_keyboard_of_its_own(tmp_path):
+    for person in range(2):
+        table = pd.DataFrame(selection(person)[0], dtype=object).assign(participant=f"P{person}", **{"": ""})
+        table.to_csv(tmp_path / f"{person}.csv", index=False, encoding="utf-8-sig")
+    columns = {"reward": "won", "offered": {"f": "left", "j": "right"}}
+    keyboards = ["learn_resp.keys", "test_resp.keys"]
+    with pytest.raises(DataError, match=re.escape(f"choice={keyboards}")):
+        bandits.read_trials(tmp_path, choice=keyboards[0], **columns)
+    trials = bandits.read_trials(tmp_path, choice=keyboards, **columns)
+    found = trials[["choice", "reward"]].fillna(-1).itertuples(index=False, name=None)
+    assert list(found) == selection(0)[1] + selection(1)[1]
+    with pytest.raises(DataError, match="another column has a choice"):
+        bandits.read_trials(tmp_path, choice=[keyboards[0], "left"], **columns)
+
+
+def test_the_recipes_calls_for_a_folder_run_as_they_are_printed(tmp_path, monkeypatch):
+    recipe = (Path(__file__).parents[3] / "book/recipes/choices.md").read_text(encoding="utf-8")
+    screens, pairs = re.findall(r"```python\n(trials = bandits.read_trials.*?)```", recipe, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    (folder := Path("data")).mkdir()
+
+    def phased(trials):
+        return [row | {"phase": "practice" if row.pop("practice", 0) else "main"} for row in jspsych(trials)]
+
+    save(folder, phased)
+    exec(screens, names := {"bandits": bandits})
+    assert_like_the_plain_loop(names["trials"])
+    for person in range(3):
+        rows = ["learn,a,b,f,1", "learn,d,c,f,0", f"learn,b,a,j,{person % 2}", "test,a,c,j,"]
+        (folder / f"P{person}.csv").write_text(
+            "\n".join(["phase,left_picture,right_picture,key,reward", *rows])
+        )
+    exec(pairs, names)
+    assert names["trials"]["choice"].tolist() == [0, 3, 0, 2] * 3
+    assert names["trials"]["no_feedback"].tolist() == [False, False, False, True] * 3
+
+
+def test_a_test_in_a_plugin_of_its_own_is_kept_with_its_misses(tmp_path):
+    def with_test(trials):
+        ending = [{"trial_type": "cards-test", "response": response} for response in ("f", None, "j")]
+        return [*jspsych(trials), *ending, {"trial_type": "goodbye", "response": "f"}]
+
+    picks = {"skip": {"practice": True}, "no_feedback": {"trial_type": "cards-test"}}
+    trials = bandits.read_trials(save(tmp_path, with_test), choice="response", reward="won", **picks)
+    assert trials.query("no_feedback")["choice"].fillna(-1).tolist() == [0, -1, 1] * 3
+    assert len(trials) == 3 * 43
+
+
+@pytest.mark.parametrize("sign", ["stimulus", "Kind", "no jsPsych"])
+def test_screens_that_carry_a_trial_number_are_no_missed_trials(tmp_path, sign):
+    def numbered(trials):
+        rows = [row | {"trial": n // 3} for n, row in enumerate(jspsych(trials, apart=True)[3:])]
+        for row in rows:
+            task = row.pop("task")
+            row |= {"stimulus": f"<p>{task}</p>"} if sign == "stimulus" else {"Kind": task.title()}
+            for name in ("trial_type", "trial_index") * (sign == "no jsPsych"):
+                del row[name]
+        return rows
+
+    assert_like_the_plain_loop(read_as_advised(save(tmp_path, numbered), choice="response", reward="won"))
+
+
+def test_only_does_not_lose_a_reward_that_stands_two_screens_on(tmp_path):
+    def highlighted(trials):
+        pause = {"trial_type": "html-keyboard-response", "task": "highlight"}
+        return [
+            r for row in jspsych(trials, apart=True) for r in [row, pause][: 1 + ("choice" in row.values())]
+        ]
+
+    picks = {"only": {"task": "choice"}, "skip": {"practice": True}}
+    files = save(tmp_path, highlighted)
+    assert_like_the_plain_loop(bandits.read_trials(files, choice="response", reward="won", **picks))
+
+
+def test_a_button_that_turns_a_page_is_no_choice(tmp_path):
+    def buttons(trials):
+        rows = [{"stimulus": "Pick"} | ({"response": c, "won": r} if key(c) else {}) for c, r in trials]
+        rows[20:20] = rows[:0] = [{"stimulus": "Read this", "response": 0.0}]
+        return [row | {"trial_type": "html-button-response", "trial_index": n} for n, row in enumerate(rows)]
+
+    assert_like_the_plain_loop(bandits.read_trials(save(tmp_path, buttons), choice="response", reward="won"))
+
+
+def test_a_file_that_ends_in_the_instructions_is_named(tmp_path):
+    (tmp_path / "gave_up.json").write_text(json.dumps(jspsych([])[:2] + [{"won": None}]))
+    with pytest.raises(DataError, match="gave_up.json has no rows of data"):
+        bandits.read_trials(save(tmp_path, jspsych, ".json"), choice="response", reward="won", skip={})
+
+
 def test_practice_can_be_fitted_too(tmp_path):
     trials = bandits.read_trials(save(tmp_path, jspsych), choice="response", reward="won", skip={})
     assert len(trials) == 3 * 42
@@ -131,3 +238,7 @@ def test_gains_and_losses_are_added_only_if_losses_are_negative():
     assert bandits.read_trials(raw, **options)["raw_reward"].tolist() == [100, 50, -150]
     with pytest.raises(DataError, match="no number in them is negative"):
         bandits.read_trials(raw.abs(), **options)
+    options["reward"] = ["gain", "-loss"]
+    assert bandits.read_trials(raw.abs(), **options)["raw_reward"].tolist() == [100, 50, -150]
+    with pytest.raises(DataError, match="no number in them is negative"):
+        bandits.read_trials(raw, **options)
