@@ -34,7 +34,6 @@ PATTERNS = {
 }
 PATTERN_TASTE = np.array([[-0.4, 0.8, -0.6, 0.2], [0.8, -0.6, -0.4, 0.2], [-0.4, -0.2, 1.0, -0.4]])
 PHONE_TASTE = np.array([0.2, -0.3, -0.4, 0.5])
-FILMS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +42,6 @@ class Study:
 
     `pages` maps pages to topics, and `shared` maps topics and adverts to the four shared categories.
     `truth` has each user's `pattern`, and their true `taste` for each item on each device.
-    `films` holds everyone's ratings of 60 films, which belong to no category.
     """
 
     gaze: pd.DataFrame
@@ -55,7 +53,6 @@ class Study:
     hourly: pd.DataFrame
     ratings: pd.DataFrame
     truth: pd.DataFrame
-    films: pd.DataFrame
 
 
 def simulate_study(
@@ -69,7 +66,6 @@ def simulate_study(
     """Simulate people who watch six 15-second adverts on two devices, like pages, wear a watch and rate.
 
     Gaze, likes and ratings are separate noisy signs of the same tastes. One person in ten has no likes.
-    A film appeals to its own mixture of the four tastes on the TV, and of two that nothing else shows.
     Without `device_effect`, both devices have the same tastes and attention. Without `life_effect`,
     life patterns still exist, but say nothing about taste. It takes up to 10,000 users.
 
@@ -84,9 +80,8 @@ def simulate_study(
     names = pd.Index([f"user{n:0{max(2, len(str(users)))}}" for n in range(1, users + 1)], name="user")
     pattern = rng.integers(len(PATTERNS), size=users)
     liking = rng.normal(0, 0.8, (users, 4)) + life_effect * PATTERN_TASTE[pattern]
-    taste = liking[:, None] + device_effect * (
-        rng.normal(0, 0.4, (users, 2, 4)) + np.outer([0, 1], PHONE_TASTE)
-    )
+    by_device = rng.normal(0, 0.4, (users, 2, 4)) + np.outer([0, 1], PHONE_TASTE)
+    taste = liking[:, None] + device_effect * by_device
     stated = 4 + 1.1 * taste + rng.normal(0, 0.3, (users, 1, 1)) + rng.normal(0, 0.6, taste.shape)
     cells = _grid(user=names, device=DEVICES, item=CATEGORIES)[["user", "item", "device"]]
     shared = {name: CATEGORIES[place] for name, place in (ADVERTS | TOPICS).items() if place >= 0}
@@ -99,8 +94,6 @@ def simulate_study(
         *_watch(names, np.array(list(PATTERNS.values()))[pattern], days, rng),
         cells.assign(rating=stated.round().clip(1, 7).ravel()),
         cells.assign(taste=taste.round(2).ravel(), pattern=np.array(list(PATTERNS))[pattern].repeat(8)),
-        # A stream of their own, so that the films move no later draw from the caller's generator.
-        _films(names, taste[:, 0], rng.spawn(1)[0]),
     )
 
 
@@ -129,9 +122,8 @@ def _gaze(names: pd.Index, taste: Any, aois: pd.DataFrame, device_effect: bool, 
     boxes = aois[["left", "top", "right", "bottom"]].to_numpy(float).reshape(-1, 2, 4)
     box = boxes[np.arange(len(ADVERTS))[:, None], brand.astype(int)]
     spot = rng.beta(3, 3, (*shape, 2))
-    place = np.where(
-        drawn[..., None], box[..., :2] + spot * (box[..., 2:] - box[..., :2]), rng.random(spot.shape) * SCREEN
-    )
+    on_area = box[..., :2] + spot * (box[..., 2:] - box[..., :2])
+    place = np.where(drawn[..., None], on_area, rng.random(spot.shape) * SCREEN)
     place[rng.random(shape) < rng.uniform(0.02, 0.15, (len(names), 1, 1, 1)) + 0.08 * phone] = np.nan
     place = place.repeat(3, axis=3)
     place = (place + rng.normal(0, 12, place.shape)).clip(1, SCREEN).round().reshape(-1, 2)
@@ -154,27 +146,15 @@ def _likes(names: pd.Index, liking: Any, rng: Any) -> tuple[pd.DataFrame, pd.Ser
 
 def _watch(names: pd.Index, typical: Any, days: int, rng: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
     own = typical + rng.normal(0, [0.45, 0.2, 1.0, 0.9], typical.shape)
-    sleep, deep, distance, middle = own.T[:, :, None] + rng.normal(
-        0, [[[0.8]], [[0.3]], [[1.5]], [[0.8]]], (4, len(names), days)
-    )
+    wobble = rng.normal(0, [[[0.8]], [[0.3]], [[1.5]], [[0.8]]], (4, len(names), days))
+    sleep, deep, distance, middle = own.T[:, :, None] + wobble
     sleep, distance = sleep.clip(3, 12), distance.clip(0.3)
     measures = {"sleep": sleep, "deep_sleep": deep.clip(0.2, sleep / 2), "distance": distance}
     worn = np.where(rng.random(sleep.shape) < 0.05, np.nan, 1)
     daily = _grid(user=names, date=pd.date_range("2025-03-03", periods=days))
     daily = daily.assign(**{name: (worn * values).round(2).ravel() for name, values in measures.items()})
-    busy = np.exp(-((((np.arange(24) + 0.5 - middle[..., None] + 12) % 24 - 12) / 4) ** 2) / 2) * rng.gamma(
-        2, size=(*sleep.shape, 24)
-    )
+    from_middle = (np.arange(24) + 0.5 - middle[..., None] + 12) % 24 - 12
+    busy = np.exp(-((from_middle / 4) ** 2) / 2) * rng.gamma(2, size=from_middle.shape)
     steps = np.nan_to_num(1300 * (worn * distance)[..., None] * busy / busy.sum(axis=2, keepdims=True))
     hourly = _grid(user=names, time=pd.date_range("2025-03-03", periods=24 * days, freq="h"))
     return daily, hourly.assign(steps=steps.round().ravel())
-
-
-def _films(names: pd.Index, taste: Any, rng: Any) -> pd.DataFrame:
-    """Ratings from a film's quality, the rater's generosity, how well the two suit each other, and noise."""
-    tastes = np.hstack([taste, rng.normal(size=(len(names), 2))])
-    suits = tastes @ rng.normal(0, 0.4, (tastes.shape[1], FILMS))
-    leans = rng.normal(0, 0.5, FILMS) + rng.normal(0, 0.3, (len(names), 1))
-    stated = 4 + leans + suits + rng.normal(0, 0.6, suits.shape)
-    cells = _grid(user=names, item=[f"film{n:02}" for n in range(1, FILMS + 1)])
-    return cells.assign(rating=stated.round().clip(1, 7).ravel())
