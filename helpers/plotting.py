@@ -1,7 +1,5 @@
 """The book's one plot style, and sliders that work without a running Python."""
 
-from __future__ import annotations
-
 import base64
 import html
 import io
@@ -9,12 +7,14 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import DataError
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    import matplotlib.axes
+
+Axes: TypeAlias = "matplotlib.axes.Axes"  # In words, since matplotlib loads only when something is drawn.
 
 # Okabe and Ito's colour-blind-safe palette, in an order that keeps neighbours far apart.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555"]
@@ -38,7 +38,7 @@ def use_style() -> None:
         os.environ["MATPLOTLIBRC"] = str(STYLE)
 
 
-def axes(ax: Axes | None) -> Axes:
+def axes(ax: "Axes | None") -> Axes:
     """The axes given, or those of a new figure."""
     import matplotlib.pyplot as plt
 

@@ -1,5 +1,6 @@
 """Letting a model play a task."""
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -15,9 +16,7 @@ from .engine.games import pack
 from .engine.parameters import Values, by_person
 from .engine.verification import check_model, verify
 from .model import Array, Model, checked_probabilities, first_memories, learn, players
-from .reading.options import offer_columns
 from .tasks import Bandit, Seed
-from .trials import COLUMNS
 
 Task: TypeAlias = Bandit | Design | pd.DataFrame
 
@@ -53,30 +52,8 @@ def simulate(
     """
     task, rng = checked_task(task, model), np.random.default_rng(rng)
     people = participants_of(parameters, participants, task)
-    theta = by_person(model, parameters, people, rng)
-    if isinstance(task, Design):
-        return _play_design(model, task, people, theta, rng)
-    verify(model, task.options, {})
-    n = len(people) * task.games
-    crowd = _Crowd(model, task.options, theta.repeat(task.games, axis=1))
-    choice, (reward, best) = np.empty((task.trials, n), np.int16), np.empty((2, task.trials, n), bool)
-    for t, chances in zip(progress(range(task.trials), "Simulating"), task.chances(n, rng), strict=True):
-        pick, luck = rng.random((2, n))
-        choice[t] = crowd.choose(pick)
-        chance = chances[choice[t], np.arange(n)]
-        reward[t], best[t] = luck < chance, chance == chances.max(axis=0)
-        crowd.learn(choice[t], reward[t])
-    columns = {
-        "participant": people.repeat(task.games * task.trials),
-        "trial": np.tile(np.arange(1, task.trials + 1), len(people) * task.games),
-        "choice": choice.T.ravel().astype(int),
-        "reward": reward.T.ravel().astype(float),
-        "game": np.tile(np.arange(1, task.games + 1).repeat(task.trials), len(people)),
-        "chose_best": best.T.ravel(),
-    }
-    trials = pd.DataFrame(columns, copy=False)
-    trials.attrs["options"] = list(range(task.options))
-    return trials
+    theta, trials = by_person(model, parameters, people, rng), task.layout(people)
+    return trials.assign(**next(play(model, task, trials, theta, 1, rng))).reset_index(drop=True)
 
 
 def checked_task(task: Task, *models: type[Model]) -> Bandit | Design:
@@ -100,7 +77,7 @@ def participants_of(
     parameters: Values, count: int | None, task: Bandit | Design, default: int = 1
 ) -> pd.Index:
     """The names of the players that `parameters` describes."""
-    real = task.people if isinstance(task, Design) else pd.RangeIndex(1)
+    real = task.games.people if isinstance(task, Design) else pd.RangeIndex(1)
     if count is not None:
         check_count("participants", count)
     if isinstance(parameters, pd.DataFrame):
@@ -112,23 +89,32 @@ def participants_of(
         indexed = [v.index for v in lists if isinstance(v, pd.Series)]
         n = count or max(map(len, lists), default=max(default, len(real)))
         people = indexed[0] if indexed and not count else real if n == len(real) else pd.RangeIndex(n)
-    length = len(task.trials) // len(real) if isinstance(task, Design) else task.games * task.trials
-    if not 0 < (rows := len(people) * length) <= MAX_ROWS:
+    if not 0 < (rows := len(people) * length_of(task)) <= MAX_ROWS:
         raise DataError(f"That would be {rows:,} trials. Simulate from 1 to {MAX_ROWS:,} at a time.")
     return people.rename("participant")
 
 
+def length_of(task: Bandit | Design) -> int:
+    """How many trials a player meets, on average."""
+    return (
+        len(task.trials) // len(task.games.people) if isinstance(task, Design) else task.games * task.trials
+    )
+
+
 class _Crowd:
-    """Players side by side, and what they remember."""
+    """Games played side by side, and what their players remember."""
 
     def __init__(self, model: type[Model], options: int, theta: Array) -> None:
         self.player = players(model, options, dict(zip(model.parameters, theta, strict=True)), 1)
-        self.memories = first_memories(self.player, theta.shape[1:])
+        self.memories, self.theta = first_memories(self.player, theta.shape[1:]), theta
 
     def choose(self, pick: Array, **seen: Array) -> Array:
-        vars(self.player).update(seen)
+        """A choice for each uniform `pick`. With fewer picks than before, the last games have ended."""
+        values = dict(zip(self.player.parameters, self.theta[:, : len(pick)], strict=True))
+        self.player = players(type(self.player), self.player.options, values | seen, 1)
+        self.memories = [memory[:, : len(pick)] for memory in self.memories]
         p = checked_probabilities(self.player, self.memories, pick.shape, seen.get("offered"))
-        return np.asarray((p[:-1].cumsum(axis=0) <= pick).sum(axis=0))
+        return (np.cumsum(p[:-1], axis=0) <= pick).sum(axis=0)
 
     def learn(self, choice: Array, reward: Array, **seen: Array) -> None:
         vars(self.player).update(seen)
@@ -137,32 +123,48 @@ class _Crowd:
         self.memories = learn(self.player, self.memories, chosen, reward + 0 * chosen, gaps)
 
 
+def play(
+    model: type[Model], task: Bandit | Design, trials: pd.DataFrame, theta: Array, copies: int, rng: Any
+) -> Iterator[dict[str, Any]]:
+    """For each copy of a study, the columns that playing fills in. `trials` are rows of the task's layout."""
+    if isinstance(task, Design):
+        yield from _play_design(model, task, trials, theta, copies, rng)
+        return
+    verify(model, task.options, {})
+    theta = np.tile(theta.repeat(task.games, axis=1), copies)
+    crowd, n = _Crowd(model, task.options, theta), theta.shape[1]
+    choice, (reward, best) = np.empty((task.trials, n), np.int16), np.empty((2, task.trials, n), bool)
+    for t, chances in zip(progress(range(task.trials), "Simulating"), task.chances(n, rng), strict=True):
+        pick, luck = rng.random((2, n))
+        choice[t] = crowd.choose(pick)
+        chance = chances[choice[t], np.arange(n)]
+        reward[t], best[t] = luck < chance, chance == chances.max(axis=0)
+        crowd.learn(choice[t], reward[t])
+    for games in np.arange(n).reshape(copies, -1):
+        picked, paid, right = (each.T[games].take(trials.index) for each in (choice, reward, best))
+        yield {"choice": picked.astype(int), "reward": paid.astype(float), "chose_best": right}
+
+
 def _play_design(
-    model: type[Model], design: Design, people: pd.Index, theta: Array, rng: Any
-) -> pd.DataFrame:
-    real, (rows, count) = pack(design.trials), design.rows(people)
-    columns, outcomes = gather(model, real), named(model, "outcomes")
-    verify(model, real.options, columns)
+    model: type[Model], task: Design, trials: pd.DataFrame, theta: Array, copies: int, rng: Any
+) -> Iterator[dict[str, Any]]:
+    """`play`, where every outcome is that of a real trial, its source."""
+    real, games, outcomes = task.games, pack(trials), named(model, "outcomes")
+    verify(model, real.options, columns := gather(model, real))
     columns = {name: as_floats(values, float) for name, values in columns.items()}
-    answered = np.zeros(len(design.trials), int)  # For each row, its place in `columns`
-    answered[real.row] = np.arange(len(real.row))
-    drawn = ["reward", "raw_reward", *chain(*outcomes.values())]
-    kept = [*COLUMNS, *offer_columns(design.trials), "no_feedback", *drawn, *design.columns]
-    trials = design.trials.filter(dict.fromkeys(kept)).take(rows).reset_index(drop=True)
-    games = pack(trials.assign(participant=np.arange(len(people)).repeat(count)))
-    theta, reward = theta.repeat(np.diff(games.owned), axis=1), design.trials["reward"].to_numpy()
-    choices, sources = trials["choice"].to_numpy(copy=True), rows.copy()
-    for batch in games.batches(np.arange(theta.shape[1]), MAX_ROWS // real.options, MAX_ROWS):
-        crowd, first, stop = _Crowd(model, real.options, theta[:, batch]), *games.edges[[batch, batch + 1]]
-        for t in progress(range((stop - first).max()), "Simulating"):
-            here, playing = games.row[np.minimum(first + t, stop - 1)], first + t < stop
-            pick, luck = rng.random((2, len(batch)))
-            shown = {name: v[:, answered[rows[here]]] for name, v in columns.items() if name not in outcomes}
-            choice = crowd.choose(pick, **shown)
-            source = design.draw(rows[here], choice, luck)
-            crowd.learn(
-                choice, reward[source], **{name: columns[name][:, answered[source]] for name in outcomes}
-            )
-            choices[here[playing]], sources[here[playing]] = choice[playing], source[playing]
-    paid = {name: design.trials[name].to_numpy()[sources] for name in drawn if name in trials}
-    return trials.assign(participant=people.repeat(count), choice=choices, **paid)
+    places = pd.Index(real.row).get_indexer(trials.index[games.row])
+    order = np.argsort(-np.diff(games.edges), kind="stable")  # The longest games come first.
+    first, length = games.edges[order], np.diff(games.edges)[order]
+    crowd = _Crowd(model, real.options, theta.repeat(np.diff(games.owned), axis=1)[:, order.repeat(copies)])
+    choices, sources = (np.repeat([each], copies, axis=0) for each in (trials["choice"], trials.index))
+    for t in progress(range(length.max(initial=0)), "Simulating"):
+        now = first[length > t] + t
+        here, (pick, luck) = places[now].repeat(copies), rng.random((2, len(now) * copies))
+        choice = crowd.choose(pick, **{key: v[:, here] for key, v in columns.items() if key not in outcomes})
+        source = task.draw(here, choice, luck)
+        crowd.learn(choice, real.reward[source], **{key: columns[key][:, source] for key in outcomes})
+        choices.T[games.row[now]] = choice.reshape(-1, copies)
+        sources.T[games.row[now]] = real.row[source].reshape(-1, copies)
+    drawn = task.trials.filter(dict.fromkeys(chain(["reward", "raw_reward"], *outcomes.values())))
+    for choice, source in zip(choices, sources, strict=True):
+        yield {"choice": choice} | {name: values.array[source] for name, values in drawn.items()}

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_count, check_fraction
+from ..plotting import Axes, axes, legend_above
 from .model import Array
 from .reading.options import MAX_OPTIONS
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Seed = int | np.random.Generator | None
 
@@ -81,15 +79,34 @@ class Bandit:
             if self.drift:
                 p = 1 - np.abs(1 - (p + rng.normal(0, self.drift, p.shape)) % 2)
 
+    def layout(self, players: pd.Index) -> pd.DataFrame:
+        """The trials that players meet, with no choice or reward yet.
+
+        :meta private:
+        """
+        columns = {
+            "participant": players.repeat(self.games * self.trials),
+            "trial": np.tile(np.arange(1, self.trials + 1), len(players) * self.games),
+            "choice": 0,
+            "reward": 0.0,
+            "game": np.tile(np.arange(1, self.games + 1).repeat(self.trials), len(players)),
+            "chose_best": False,
+        }
+        trials = pd.DataFrame(columns, copy=False)
+        trials.attrs["options"] = list(range(self.options))
+        return trials
+
     def schedule(self, rng: Seed = None) -> pd.DataFrame:
         """One game's probabilities of paying, with a row for each trial and a column for each option."""
         rows = [p[:, 0] for p in self.chances(1, np.random.default_rng(rng))]
-        return pd.DataFrame(rows, pd.RangeIndex(1, self.trials + 1, name="trial")).rename_axis(
-            columns="option"
-        )
+        trials = pd.RangeIndex(1, self.trials + 1, name="trial")
+        return pd.DataFrame(rows, trials, pd.RangeIndex(self.options, name="option"))
 
     def plot(self, ax: "Axes | None" = None, *, rng: Seed = None) -> "Axes":
         """Draw one game's probabilities of paying, trial by trial."""
-        from . import plots
+        import seaborn as sns
 
-        return plots.schedule(self.schedule(rng), ax)
+        ax = sns.lineplot(self.schedule(rng), drawstyle="steps-mid", ax=axes(ax))
+        ax.set(xlabel="Trial", ylabel="Probability of a reward", ylim=(-0.02, 1.02))
+        legend_above(ax, min(self.options, 5)).get_legend().set_title("option")  # type: ignore[union-attr]
+        return ax

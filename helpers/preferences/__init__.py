@@ -1,12 +1,11 @@
 """Preferences from gaze, likes and life pattern, and recommendations from people like you."""
 
-from typing import Any
-
 from .evaluation import Evaluation, evaluate
 from .gaze import gaze_concentration
 from .gaze_files import read_aois, read_gaze
 from .life import LifePatterns, chronotypes, life_patterns
 from .pearson import similarity
+from .plots import plot_gaze, plot_profiles, plot_similarity
 from .profiles import LikeCounts, count_likes, fuse, gaze_preference, social_preference
 from .readers import read_categories, read_daily, read_hourly, read_likes, read_ratings
 from .recommender import Recommender
@@ -43,12 +42,3 @@ __all__ = [
     "simulate_study",
     "Study",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    """The `plot_` functions load the plotting libraries, so they are fetched on first use."""
-    if name.startswith("plot_") and name in __all__:
-        from . import plots
-
-        return getattr(plots, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

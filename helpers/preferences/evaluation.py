@@ -1,20 +1,18 @@
 """Judging a recommender on held-out ratings, beside plain baselines."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count
+from ..errors import DataError, check_count, check_one_of
+from ..plotting import Axes, axes
 from ..progress import progress
 from ..tables.names import Aliases
 from .profiles import on_device
 from .readers import checked_ratings
 from .recommender import Recommender, leading
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 METHODS = ["overall mean", "user mean", "item mean", "baseline", "neighbours"]
 
@@ -41,9 +39,14 @@ class Evaluation:
 
     def plot(self, ax: "Axes | None" = None, *, measure: str = "rmse") -> "Axes":
         """Draw each method's "rmse", "mae" or "precision"."""
-        from . import plots
-
-        return plots.methods(self.table, measure, ax)
+        check_one_of("measure", measure, ["rmse", "mae", "precision"])
+        ax, values = axes(ax), self.table[measure].dropna()
+        ax.bar_label(ax.barh(values.index, values), fmt="%.2f", padding=3)
+        label = "Precision at N" if measure == "precision" else f"Held-out {measure.upper()} (rating points)"
+        ax.set(xlabel=label, ylim=(len(values) - 0.5, -0.5))
+        ax.margins(x=0.15)
+        ax.grid(False, axis="y")
+        return ax
 
     def __repr__(self) -> str:
         return repr(self.table.round(3))
@@ -98,12 +101,8 @@ def evaluate(
         liked = shuffled[(guess > guesses[1])[shuffled]]
         liked = liked[np.lexsort((-guess[liked], asked[liked]))]
         top, error = relevant[liked[leading(asked[liked], n)]], guess - rating
-        rows[method] = [
-            np.mean(error**2) ** 0.5,
-            np.abs(error).mean(),
-            top.mean() if len(top) else np.nan,
-            len(top),
-        ]
+        precision = top.mean() if len(top) else np.nan
+        rows[method] = [np.mean(error**2) ** 0.5, np.abs(error).mean(), precision, len(top)]
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["rmse", "mae", "precision", "recommended"])
     predictions = ratings.assign(fold=fold, relevant=relevant, **dict(zip(METHODS, guesses, strict=True)))
     return Evaluation(predictions, table.rename_axis("method"))

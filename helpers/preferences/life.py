@@ -1,22 +1,20 @@
 """Life patterns: clusters of sleep and activity, and morning and evening types."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count, check_number
+from ..errors import DataError, check_count, check_number, check_one_of
+from ..plotting import Axes, axes, legend_above
 from ..tables.doubts import reread
 from .readers import MEASURES, read_daily, read_hourly
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
+# For each measure: the words for little and for much of it, and its label on an axis.
 WORDS = {
-    "sleep": ("short sleep", "long sleep"),
-    "distance": ("sedentary", "active"),
-    "deep_sleep": ("light sleep", "deep sleep"),
+    "sleep": ("short sleep", "long sleep", "Sleep (hours a night)"),
+    "distance": ("sedentary", "active", "Distance (km a day)"),
+    "deep_sleep": ("light sleep", "deep sleep", "Deep sleep (hours)"),
 }
 DAY_STARTS = 4  # A walk at 1 a.m. belongs to the evening before.
 
@@ -40,9 +38,16 @@ class LifePatterns:
 
     def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str | None = None) -> "Axes":
         """Draw the people by two measures, by default the first and the last."""
-        from . import plots
+        import seaborn as sns
 
-        return plots.clusters(self.table, x, y, ax)
+        measures, ax = self.table.columns[:-1], axes(ax)
+        check_one_of("x", x := x or measures[0], measures)
+        check_one_of("y", y := y or measures[-1], measures)
+        sns.scatterplot(
+            self.table.sort_values("pattern"), x=x, y=y, hue="pattern", style="pattern", s=55, ax=ax
+        )
+        ax.set(xlabel=WORDS[x][2], ylabel=WORDS[y][2])
+        return legend_above(ax)
 
     def __repr__(self) -> str:
         return repr(self.centres.round(1))
@@ -78,15 +83,12 @@ def life_patterns(daily: pd.DataFrame, k: int = 3, *, min_days: int = 3) -> Life
     for centre in clusters.cluster_centers_:
         marked = pd.Series(centre, scores.columns)
         marked = marked[marked.abs() > 0.5].sort_values(key=abs).tail(2)
-        name = ", ".join(pair[int(marked[m] > 0)] for m, pair in WORDS.items() if m in marked) or "average"
+        name = ", ".join(word[int(marked[m] > 0)] for m, word in WORDS.items() if m in marked) or "average"
         twins = sum(other.partition(" (")[0] == name for other in names)
         names.append(f"{name} ({twins + 1})" if twins else name)
-    silhouette = silhouette_score(
-        scores, clusters.labels_, sample_size=min(len(scores), 3000), random_state=0
-    )
-    return LifePatterns(
-        means.assign(pattern=pd.Series(np.array(names)[clusters.labels_], whole.index)), float(silhouette)
-    )
+    score = silhouette_score(scores, clusters.labels_, sample_size=min(len(scores), 3000), random_state=0)
+    pattern = pd.Series(np.array(names)[clusters.labels_], whole.index)
+    return LifePatterns(means.assign(pattern=pattern), float(score))
 
 
 def chronotypes(hourly: pd.DataFrame, *, cut: float | None = None) -> pd.DataFrame:

@@ -30,7 +30,7 @@ class Correlator:
         self.values = np.nan_to_num(table - middle[:, None])
         self.squares = self.values**2
 
-    def __call__(self, rows: Any, min_overlap: int, shrinkage: float, others: Any = slice(None)) -> Array:
+    def __call__(self, rows: Any, min_overlap: int, shrinkage: float, others: Any) -> Array:
         """Each correlation, times overlap / (overlap + shrinkage). NaN where it is undefined."""
         has, values = self.has[rows], self.values[rows]
         their_has, their_values = self.has[others].T, self.values[others].T

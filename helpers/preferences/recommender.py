@@ -164,19 +164,19 @@ class Recommender:
         known = known[np.argsort(user[known], kind="stable")]
         raters = np.diff(self._by_item.indptr)[item].astype(np.intp)
         first = np.diff(user[known], prepend=-1) > 0
-        work = raters[known] + first * (size if self._correlate else self._meetings[user[known]])
+        work = raters[known] + first * (min(size, 4000) if self._correlate else self._meetings[user[known]])
         batch = np.cumsum(work, dtype=np.int64) // VOTES
         for pairs in np.split(known, np.flatnonzero(np.diff(batch)) + 1) if len(known) else ():
             asking, row = np.unique_inverse(user[pairs])
             entry = spans(self._by_item.indptr[item[pairs]], raters[pairs])
-            other = self._by_item.indices.take(entry)
-            cells = np.repeat(row.astype(np.int64) * size, raters[pairs]) + other
-            if self._correlate:
-                table = self._correlate(asking, max(3, self.min_overlap), self.shrinkage)
-                alike = np.flatnonzero(table.take(cells) > 0)
-                weight = table.take(cells[alike])
+            row, other = np.repeat(row.astype(np.int64), raters[pairs]), self._by_item.indices.take(entry)
+            if self._correlate:  # Where votes are sparse, only those who vote are compared.
+                column, voters = pd.factorize(other) if len(other) < 4 * size else (other, np.arange(size))
+                table = self._correlate(asking, max(3, self.min_overlap), self.shrinkage, voters)
+                weight = table.take(row * len(voters) + column)
+                weight = weight.take(alike := np.flatnonzero(weight > 0))
             else:
-                alike, weight = self._similarities(asking, cells)
+                alike, weight = self._similarities(asking, row * size + other)
             slot = np.repeat(np.arange(len(pairs)), raters[pairs]).take(alike)
             mine, other = user[pairs].take(slot), other.take(alike)
             weight *= mine != other

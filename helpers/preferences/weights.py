@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count
+from ..errors import DataError, check_count, check_one_of
+from ..plotting import Axes, axes, legend_above
 from ..tables.names import Aliases
 from .profiles import aligned, like, on_device, relative
 from .readers import checked_ratings
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +28,12 @@ class WeightCurve:
 
     def plot(self, ax: "Axes | None" = None, *, measure: str = "rmse") -> "Axes":
         """Draw the "rmse" or "mae" against the weight, with the baseline."""
-        from . import plots
-
-        return plots.weight_curve(self.table, self.baseline, measure, ax)
+        check_one_of("measure", measure, self.table.columns)
+        ax = axes(ax)
+        ax.plot(self.table[measure], "o-", markersize=4, label="fused profile")
+        ax.axhline(self.baseline[measure], color="C1", linestyle="--", label="category mean")
+        ax.set(xlabel="Weight of gaze", ylabel=f"Held-out {measure.upper()} (rating points)")
+        return legend_above(ax)
 
     def __repr__(self) -> str:
         return f"Best gaze weight: {self.best:g}\n{self.table.round(3)}"
@@ -97,6 +98,5 @@ def choose_weight(
         predicted[-1, held] = pd.DataFrame(rating[train]).mean().fillna(np.nanmean(rating[train]))
     errors = (predicted - rating)[:, np.isfinite(predicted - rating).all(axis=0)]
     table = pd.DataFrame({"rmse": np.sqrt((errors**2).mean(axis=1)), "mae": np.abs(errors).mean(axis=1)})
-    return WeightCurve(
-        table[:-1].set_axis(pd.Index(tried, name="gaze_weight")), table.iloc[-1].rename("category mean")
-    )
+    curve = table[:-1].set_axis(pd.Index(tried, name="gaze_weight"))
+    return WeightCurve(curve, table.iloc[-1].rename("category mean"))

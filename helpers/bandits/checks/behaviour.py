@@ -1,5 +1,8 @@
 """What people did, described without a model."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -24,20 +27,30 @@ def stay_rates(trials: pd.DataFrame) -> pd.DataFrame:
     participant
     0                  1.0         0.5
     """
-    if places := offer_columns(trials := checked(trials)):
+    return stay_counter(trials := checked(trials))(trials)
+
+
+def stay_counter(trials: pd.DataFrame) -> Callable[[Any], pd.DataFrame]:
+    """`stay_rates` for any columns of choices and rewards on these same trials."""
+    if places := offer_columns(trials):
         offers = list(np.sort(trials[places].to_numpy()).T)
         trials = trials.assign(cue=trials.groupby([*trials.filter(["cue"]), *offers], dropna=False).ngroup())
     games = pack(trials)
-    people = len(games.people)
-    person = np.repeat(np.arange(people), games.answered)
-    later = np.ones(len(person), bool)
-    later[games.edges[:-1]] = False
-    now = np.flatnonzero(later & ~np.isnan(np.roll(games.reward, 1)))
-    cell = 2 * person[now] + (games.reward[now - 1] <= 0.5)
-    stays = np.bincount(cell, games.choice[now] == games.choice[now - 1], 2 * people)
-    with np.errstate(invalid="ignore"):
-        rates = stays / np.bincount(cell, minlength=2 * people)
-    return pd.DataFrame(rates.reshape(-1, 2), games.people, ["after_win", "after_loss"])
+    followed = np.delete(np.arange(len(games.row)), games.edges[1:] - 1)
+    followed = followed[~np.isnan(games.reward[followed])]
+    last, now, cells = games.row[followed], games.row[followed + 1], 2 * len(games.people)
+    person, names = (
+        np.arange(0, cells, 2).repeat(games.answered)[followed],
+        pd.Index(["after_win", "after_loss"]),
+    )
+
+    def rates(columns: Any) -> pd.DataFrame:
+        choice, cell = np.asarray(columns["choice"]), person + (np.asarray(columns["reward"])[last] <= 0.5)
+        with np.errstate(invalid="ignore"):
+            shares = np.bincount(cell, choice[now] == choice[last], cells) / np.bincount(cell, None, cells)
+        return pd.DataFrame(shares.reshape(-1, 2), games.people, names)
+
+    return rates
 
 
 def learning_curve(trials: pd.DataFrame, column: str = "reward") -> pd.DataFrame:

@@ -2,23 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...errors import check_one_of
+from ...plotting import Axes, axes
 from ...progress import progress
 from ..engine.parameters import only_for
 from ..fitting.problem import Prior
 from ..model import Bounds, Model
+from ..plots import wrapped
 from ..simulation import Task, checked_task, simulate
 from ..tasks import Seed
 from .comparison import check_models, compare
 from .recovery import true_parameters
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +36,19 @@ class ModelRecovery:
         return self.confusion / self.confusion.sum()
 
     def plot(self, ax: "Axes | None" = None, *, matrix: str = "confusion") -> "Axes":
-        """Draw the "confusion" or the "inversion" matrix."""
-        from .. import plots
+        """Draw the "confusion" or the "inversion" matrix. Columns carry the numbers of the rows."""
+        import seaborn as sns
 
         check_one_of("matrix", matrix, ["confusion", "inversion"])
-        return plots.matrix(getattr(self, matrix), ax)
+        table, ax = getattr(self, matrix), axes(ax)
+        sns.heatmap(
+            table, vmin=0, vmax=1, cmap="Blues", annot=True, fmt=".2f", cbar=False, linewidths=1, ax=ax
+        )
+        ax.set_xticklabels([f"({n + 1})" for n in range(len(table))], rotation=0)
+        ax.set_yticklabels([f"{wrapped(name)} ({n + 1})" for n, name in enumerate(table.index)], rotation=0)
+        ax.set(xlabel="Model that fitted best", ylabel="Simulated model")
+        ax.grid(False)
+        return ax
 
     def __repr__(self) -> str:
         return repr(self.confusion.round(2))

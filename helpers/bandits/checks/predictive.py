@@ -1,23 +1,21 @@
 """Predictive checks: does the fitted model behave as the people did?"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...errors import DataError, check_count, listing
+from ...plotting import Axes, axes, legend_above
 from ...progress import progress
 from ..fitting.fits import Fit
 from ..model import Array
 from ..reading.options import offer_columns
-from ..simulation import Task, checked_task, simulate
+from ..simulation import Task, checked_task, length_of, participants_of, play
 from ..tasks import Bandit, Seed
-from .behaviour import stay_rates
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from .behaviour import stay_counter, stay_rates
 
 ROWS_AT_ONCE = 1_000_000
 
@@ -34,15 +32,22 @@ class PredictiveCheck:
         """Each statistic beside the mean and middle 95% of the simulations, and whether it lies `outside`."""
         low, high = self.simulated.quantile(0.025), self.simulated.quantile(0.975)
         columns = {"observed": self.observed, "predicted": self.simulated.mean(), "low": low, "high": high}
-        return pd.DataFrame(columns).assign(
-            outside=lambda t: (t["observed"] < t["low"]) | (t["observed"] > t["high"])
-        )
+        table = pd.DataFrame(columns)
+        return table.assign(outside=(table["observed"] < table["low"]) | (table["observed"] > table["high"]))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw what was observed over what the model predicts."""
-        from .. import plots
-
-        return plots.check(self.table, ax)
+        """Draw what was observed over what the model predicts: a band for a curve, or else bars."""
+        table, ax, model = self.table, axes(ax), "model (middle 95%)"
+        if pd.api.types.is_numeric_dtype(table.index):
+            ax.fill_between(table.index, table["low"], table["high"], alpha=0.35, linewidth=0, label=model)
+            ax.plot(table["observed"], "o-", color="C1", markersize=3, linewidth=1, label="observed")
+            ax.set(xlabel=str(table.index.name or "").capitalize(), ylabel="Statistic")
+        else:
+            names = [str(name).replace("_", " ") for name in table.index]
+            ax.vlines(names, table["low"], table["high"], color="C0", linewidth=14, alpha=0.6, label=model)
+            ax.plot(names, table["observed"], "D", color="C1", label="observed")
+            ax.set(xlim=(-0.5, len(names) - 0.5), ylabel="Statistic")
+        return legend_above(ax)
 
     def __repr__(self) -> str:
         return repr(self.table.round(3))
@@ -73,7 +78,7 @@ def predictive_check(
 
     Examples
     --------
-    >>> from helpers.bandits import RandomChoice, WinStayLoseSwitch, fit
+    >>> from helpers.bandits import RandomChoice, WinStayLoseSwitch, fit, simulate
     >>> task = Bandit([0.5, 0.5], 200)
     >>> trials = simulate(WinStayLoseSwitch, task, {"epsilon": 0.1}, rng=0)
     >>> predictive_check(fit(RandomChoice, trials), task, rng=1).table["outside"].tolist()
@@ -82,47 +87,39 @@ def predictive_check(
     if not isinstance(fit, Fit):
         raise DataError(f"Give the result of `bandits.fit`, not a {type(fit).__name__}.")
     check_count("simulations", simulations, least=2, most=100_000)
-    measure = statistic or (lambda trials: stay_rates(trials).mean())
     seen = fit.trials.dropna(subset="choice").reset_index(drop=True)
-    person, people = pd.factorize(seen["participant"])
-    task = checked_task(fit.trials if task is None else task, fit.model)
-    parameters = fit.parameters.loc[people]
+    task, rng = checked_task(fit.trials if task is None else task, fit.model), np.random.default_rng(rng)
+    parameters = fit.parameters.loc[seen["participant"].unique()]
+    trials = task.layout(people := participants_of(parameters, None, task))
     if isinstance(task, Bandit):
-        places, size = _places(task, seen, person), len(people) * task.games * task.trials
-    elif len(absent := people.difference(task.people)):
+        trials = trials.take(_places(task, seen)).assign(trial=seen["trial"].to_numpy())
+    elif len(absent := people.difference(task.games.people[task.games.answered > 0])):
         raise DataError(f"The task has no trials of the participants {listing(absent)}.")
-    else:
-        task = replace(task, trials=task.trials.take(task.rows(people)[0]))
-        places, size = np.flatnonzero(task.trials["choice"].notna()), len(task.trials)
-    shared = (seen if isinstance(task, Bandit) else task.trials.iloc[places])[
-        ["participant", "trial"]
-    ].reset_index(drop=True)
-    observed, rng, results = _series(measure(seen)), np.random.default_rng(rng), []
-    for some in progress(
-        np.array_split(range(simulations), min(simulations, 1 + simulations * size // ROWS_AT_ONCE)),
-        "Checking",
-    ):
-        players = pd.concat([parameters] * len(some)).set_axis(-1 - np.arange(len(people) * len(some)))
-        many = simulate(fit.model, task, players, rng=rng)
-        for copy in range(len(some)):
-            study = many.iloc[copy * size + places].reset_index(drop=True).assign(**shared)
+    trials = trials.dropna(subset="choice")
+    observed = _series(statistic(seen)) if statistic else stay_rates(seen).mean()
+    rates, study, results = stay_counter(trials), trials.reset_index(drop=True), []
+    parts = min(simulations, 1 + simulations * len(people) * length_of(task) // ROWS_AT_ONCE)
+    for some in progress(np.array_split(range(simulations), parts), "Checking"):
+        for played in play(fit.model, task, trials, parameters.to_numpy().T, len(some), rng):
             try:
-                results.append(_series(measure(study)))
+                value = statistic(study.assign(**played)) if statistic else rates(played).mean()
             except (KeyError, AttributeError, NameError) as error:
                 raise DataError(
                     f"`statistic` failed on simulated trials ({error}), which have {listing(study, 20)}. To "
                     "keep a column that no choice could change, use `Design(trials, columns=[…])`."
                 ) from error
+            results.append(_series(value))
     return PredictiveCheck(observed, pd.DataFrame(results).reset_index(drop=True))
 
 
-def _places(task: Bandit, seen: pd.DataFrame, person: Array) -> Array:
+def _places(task: Bandit, seen: pd.DataFrame) -> Array:
     """Where each answered trial lies among the rows of a simulated study of `task`."""
     if "cue" in seen or offer_columns(seen) or not seen["reward"].isin([0, 1]).all():
         raise DataError(
             "A `Bandit` pays 0 or 1 on every trial, and has no cues or offers, so these people played "
             "something else. Leave `task` out, and the players will play the real trials."
         )
+    person = pd.factorize(seen["participant"])[0]
     game = seen["game"].groupby(person).rank(method="dense").to_numpy(int) - 1
     step = seen.groupby([person, game]).cumcount().to_numpy()
     options = len(seen.attrs["options"])

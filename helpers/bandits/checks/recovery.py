@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...errors import DataError, check_count, check_one_of
+from ...plotting import Axes, axes
 from ...progress import progress
 from ..engine.parameters import Values, by_person, check_names, limits
 from ..fitting.fits import Fit, fit
 from ..fitting.problem import Prior
 from ..model import Bounds, Model
+from ..plots import points
 from ..simulation import Task, checked_task, participants_of, simulate
 from ..tasks import Bandit, Seed
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +34,10 @@ class ParameterRecovery:
     @property
     def summary(self) -> pd.DataFrame:
         """For each parameter: the `correlation` of estimate with truth, the `bias` and the `rmse`."""
+        true, bias, rmse = self.true[self.fit.free], self.errors.mean(), (self.errors**2).mean() ** 0.5
         with np.errstate(invalid="ignore", divide="ignore"):
-            varied = self.true[self.fit.free]
-            correlation = varied.corrwith(self.fit.parameters[self.fit.free]).where(varied.nunique() > 1)
-        columns = {
-            "correlation": correlation,
-            "bias": self.errors.mean(),
-            "rmse": (self.errors**2).mean() ** 0.5,
-        }
-        return pd.DataFrame(columns).rename_axis("parameter")
+            correlation = true.corrwith(self.fit.parameters[self.fit.free]).where(true.nunique() > 1)
+        return pd.DataFrame({"correlation": correlation, "bias": bias, "rmse": rmse}).rename_axis("parameter")
 
     @property
     def tradeoffs(self) -> pd.DataFrame:
@@ -52,11 +46,13 @@ class ParameterRecovery:
 
     def plot(self, ax: "Axes | None" = None, *, parameter: str | None = None) -> "Axes":
         """Draw estimates against the truth for one `parameter`, by default the first."""
-        from .. import plots
-
         name = parameter or next(iter(self.fit.free), "")
         check_one_of("parameter", name, self.fit.free)
-        return plots.recovery(self.true[name], self.fit.table[name], self.fit.table["flags"] != "", ax)
+        true, table = self.true[name], self.fit.table
+        points(ax := axes(ax), true, table[name], table["flags"] != "")
+        ax.axline((true.mean(), true.mean()), slope=1, color="0.3", linestyle="--", linewidth=1)
+        ax.set(xlabel=f"True {name}", ylabel=f"Estimated {name}")
+        return ax
 
     def __repr__(self) -> str:
         return repr(self.summary.round(3))
@@ -68,12 +64,9 @@ def true_parameters(
     """True parameters: those `given`, and the rest uniform within their bounds."""
     given = {} if given is None else given
     people = participants_of(given, count, checked_task(task, model), default=100)
+    if isinstance(given, pd.Series):
+        given = dict(given.filter(model.parameters))
     if not isinstance(given, pd.DataFrame):
-        given = (
-            dict(given[[n for n in model.parameters if n in given]])
-            if isinstance(given, pd.Series)
-            else given
-        )
         check_names(model.parameters, given, "parameters")
         box = zip(model.parameters, limits(model, bounds), strict=True)
         given = {name: rng.uniform(*pair, len(people)) for name, pair in box} | dict(given)
@@ -112,7 +105,7 @@ def parameter_recovery(
     >>> bool(recovery.summary.loc["epsilon", "correlation"] > 0.95)
     True
     """
-    rng = np.random.default_rng(rng)
+    task, rng = checked_task(task, model), np.random.default_rng(rng)
     true = true_parameters(model, task, parameters, participants, bounds, rng)
     trials = simulate(model, task, true, rng=rng)
     return ParameterRecovery(true, fit(model, trials, bounds=bounds, prior=prior, pooling=pooling))
@@ -126,10 +119,18 @@ class RecoveryByTrials:
 
     def plot(self, ax: "Axes | None" = None, *, measure: str = "correlation") -> "Axes":
         """Draw the "correlation", "bias" or "rmse" against the number of trials."""
-        from .. import plots
+        import seaborn as sns
 
-        check_one_of("measure", measure, ["correlation", "bias", "rmse"])
-        return plots.recovery_by_trials(self.table, measure, ax)
+        labels = {"correlation": "Correlation with the truth", "bias": "Bias", "rmse": "RMSE"}
+        check_one_of("measure", measure, labels)
+        ax = axes(ax)
+        sns.lineplot(
+            self.table, x="trials", y=measure, hue="parameter", style="parameter", markers=True, ax=ax
+        )
+        ax.set(xscale="log", xlabel="Trials in a game (log scale)", ylabel=labels[measure])
+        ax.set_xticks(lengths := self.table["trials"].unique(), map(str, lengths))
+        ax.minorticks_off()
+        return ax
 
     def __repr__(self) -> str:
         return repr(self.table.round(3))

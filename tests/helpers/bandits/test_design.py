@@ -1,5 +1,7 @@
 """Real trials as the task."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from scipy import stats
 from scipy.special import softmax
 
 from helpers import DataError, bandits
-from helpers.bandits import Design, RandomChoice, simulate
+from helpers.bandits import Design, RandomChoice, reversals, simulate
 
 RW, TRUE = bandits.RescorlaWagner, {"alpha": 0.4, "beta": 5}
 
@@ -32,6 +34,7 @@ def chances(kind, rng, people=60, trials=80):
         "reversing": np.tile(np.arange(trials) // 20, (people, 1)),
         "counterbalanced": np.tile(np.arange(people)[:, None], trials),
         "personal": (np.arange(trials) + rng.integers(40, size=(people, 1))) // 20,
+        "both": np.arange(people)[:, None] + np.arange(trials) // 20,
     }[kind]
     return np.where(flips[..., None] % 2, [0.8, 0.2], [0.2, 0.8])
 
@@ -54,6 +57,47 @@ def test_players_of_a_table_fare_as_in_a_plain_loop_of_the_true_task(kind, optio
     np.testing.assert_allclose(made["reward"].groupby(best).mean(), [0.2, 0.8], atol=0.05)
     theirs = (real["choice"] == real["best"]).groupby(real["participant"]).mean()
     assert stats.ttest_ind(best.groupby(made["participant"]).mean(), theirs).pvalue > 0.001
+
+
+@pytest.mark.parametrize("kind", ["personal", "both"])
+def test_reversals_that_differ_between_people_are_found_with_no_column_for_them(kind):
+    rng = np.random.default_rng(0)
+    real = play(chances(kind, rng, people=300), rng)
+    made = simulate(RW, real, TRUE, participants=1500, rng=1)
+    assert made["reward"].mean() == pytest.approx(real["reward"].mean(), abs=0.01)
+    np.testing.assert_allclose(bandits.stay_rates(made).mean(), bandits.stay_rates(real).mean(), atol=0.015)
+
+
+def test_beliefs_about_the_best_option_are_those_of_a_sum_over_every_course():
+    evidence, switch = np.random.default_rng(0).random((3, 5)), 0.3
+    move, expected = (1 - switch) * np.eye(3) + switch / 3, np.zeros(3)
+    for course in map(list, product(range(3), repeat=5)):
+        expected[course[-1]] += move[course[:-1], course[1:]].prod() * evidence[course[:-1], range(4)].prod()
+    belief = reversals._carried(evidence, [([t], [t + 1]) for t in range(4)], switch)
+    np.testing.assert_allclose(belief[:, -1], expected / expected.sum())
+
+
+@pytest.mark.parametrize("reward", [1.0, np.nan])
+def test_rewards_that_say_nothing_are_played_as_they_are(reward):
+    real = pd.DataFrame({"choice": [0, 1, 1, 0], "reward": reward, "no_feedback": np.isnan(reward)})
+    np.testing.assert_array_equal(simulate(RW, real, TRUE, rng=0)["reward"], real["reward"])
+
+
+def test_a_check_of_a_few_people_learns_the_payoffs_from_everyone():
+    real = pd.DataFrame({"participant": ["a"] * 4 + ["b"] * 4, "choice": [0] * 4 + [1] * 4})
+    real["reward"] = real["choice"]
+    fit = bandits.fit(RandomChoice, real[:4], bounds={"bias": (0, 0)})
+    check = bandits.predictive_check(fit, real, lambda t: t["reward"].mean(), simulations=2)
+    assert (check.simulated == 1).all(axis=None)
+
+
+def test_the_default_statistic_is_the_mean_of_the_stay_rates():
+    fit = bandits.fit(RW, uneven())
+    one, other = (
+        bandits.predictive_check(fit, None, statistic, simulations=4, rng=0)
+        for statistic in (None, lambda t: bandits.stay_rates(t).mean())
+    )
+    pd.testing.assert_frame_equal(one.table, other.table)
 
 
 def uneven():
