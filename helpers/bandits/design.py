@@ -79,11 +79,8 @@ class Design:
         whose = np.arange(len(players)) % len(count) if (whose < 0).any() else whose
         rows = spans((count.cumsum() - count)[whose], count[whose])
         kept = [*COLUMNS, *offer_columns(self.trials), "no_feedback", "raw_reward", *self.columns]
-        return (
-            self.trials.filter(dict.fromkeys(kept))
-            .take(rows)
-            .assign(participant=players.repeat(count[whose]))
-        )
+        trials = self.trials.filter(dict.fromkeys(kept)).take(rows)
+        return trials.assign(participant=players.repeat(count[whose]))
 
     def draw(self, places: Array, choice: Array, luck: Array) -> Array:
         """For choices made at these `places`, the places whose outcomes they get. `luck` is uniform.

@@ -89,16 +89,10 @@ def participants_of(
         indexed = [v.index for v in lists if isinstance(v, pd.Series)]
         n = count or max(map(len, lists), default=max(default, len(real)))
         people = indexed[0] if indexed and not count else real if n == len(real) else pd.RangeIndex(n)
-    if not 0 < (rows := len(people) * length_of(task)) <= MAX_ROWS:
+    length = len(task.trials) // len(real) if isinstance(task, Design) else task.games * task.trials
+    if not 0 < (rows := len(people) * length) <= MAX_ROWS:
         raise DataError(f"That would be {rows:,} trials. Simulate from 1 to {MAX_ROWS:,} at a time.")
     return people.rename("participant")
-
-
-def length_of(task: Bandit | Design) -> int:
-    """How many trials a player meets, on average."""
-    return (
-        len(task.trials) // len(task.games.people) if isinstance(task, Design) else task.games * task.trials
-    )
 
 
 class _Crowd:

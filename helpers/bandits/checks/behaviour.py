@@ -39,16 +39,14 @@ def stay_counter(trials: pd.DataFrame) -> Callable[[Any], pd.DataFrame]:
     followed = np.delete(np.arange(len(games.row)), games.edges[1:] - 1)
     followed = followed[~np.isnan(games.reward[followed])]
     last, now, cells = games.row[followed], games.row[followed + 1], 2 * len(games.people)
-    person, names = (
-        np.arange(0, cells, 2).repeat(games.answered)[followed],
-        pd.Index(["after_win", "after_loss"]),
-    )
+    person = np.arange(len(games.people)).repeat(games.answered)[followed]
 
     def rates(columns: Any) -> pd.DataFrame:
-        choice, cell = np.asarray(columns["choice"]), person + (np.asarray(columns["reward"])[last] <= 0.5)
+        choice, lost = np.asarray(columns["choice"]), np.asarray(columns["reward"])[last] <= 0.5
+        stays = np.bincount(cell := 2 * person + lost, choice[now] == choice[last], cells)
         with np.errstate(invalid="ignore"):
-            shares = np.bincount(cell, choice[now] == choice[last], cells) / np.bincount(cell, None, cells)
-        return pd.DataFrame(shares.reshape(-1, 2), games.people, names)
+            shares = stays / np.bincount(cell, minlength=cells)
+        return pd.DataFrame(shares.reshape(-1, 2), games.people, ["after_win", "after_loss"])
 
     return rates
 

@@ -13,7 +13,7 @@ from ...progress import progress
 from ..fitting.fits import Fit
 from ..model import Array
 from ..reading.options import offer_columns
-from ..simulation import Task, checked_task, length_of, participants_of, play
+from ..simulation import Task, checked_task, participants_of, play
 from ..tasks import Bandit, Seed
 from .behaviour import stay_counter, stay_rates
 
@@ -91,6 +91,7 @@ def predictive_check(
     task, rng = checked_task(fit.trials if task is None else task, fit.model), np.random.default_rng(rng)
     parameters = fit.parameters.loc[seen["participant"].unique()]
     trials = task.layout(people := participants_of(parameters, None, task))
+    parts = min(simulations, 1 + simulations * len(trials) // ROWS_AT_ONCE)
     if isinstance(task, Bandit):
         trials = trials.take(_places(task, seen)).assign(trial=seen["trial"].to_numpy())
     elif len(absent := people.difference(task.games.people[task.games.answered > 0])):
@@ -98,7 +99,6 @@ def predictive_check(
     trials = trials.dropna(subset="choice")
     observed = _series(statistic(seen)) if statistic else stay_rates(seen).mean()
     rates, study, results = stay_counter(trials), trials.reset_index(drop=True), []
-    parts = min(simulations, 1 + simulations * len(people) * length_of(task) // ROWS_AT_ONCE)
     for some in progress(np.array_split(range(simulations), parts), "Checking"):
         for played in play(fit.model, task, trials, parameters.to_numpy().T, len(some), rng):
             try:
