@@ -106,10 +106,9 @@ def read_trials(
     if offered is not None and not (len(places) > 1 and all(isinstance(name, str) for name in places)):
         raise DataError(f"`offered` must name a column for each place, as in ['a', 'b'], not {offered!r}.")
     given = {"participant": participant, "trial": trial, "choice": None, "reward": None}
-    for role, names in (("choice", choice), ("reward", reward)):
-        given |= {
-            role + ("-" if str(name)[:1] == "-" else "+") * n: name for n, name in enumerate(as_list(names))
-        }
+    given |= {"choice" + "+" * n: name for n, name in enumerate(as_list(choice))}
+    for n, name in enumerate(as_list(reward)):
+        given["reward" + ("-" if str(name).startswith("-") else "+") * n] = name
     given |= if_given(reset=reset, cue=cue, **{f"offered_{n}": name for n, name in enumerate(places, 1)})
     table = trial_rows(read_columns(source, given, ("choice", "reward"), how), missing, only, skip)
     refuse_repeats(table, ("participant", "reset", "trial"), "say `reset='file'` if each is a game.")

@@ -140,10 +140,11 @@ class Table:
         point = next((m[1] for cell in sample if (m := DECIMAL.fullmatch(str(cell).strip()))), None)
         short = {m[0] for m in found if m and SHORT.fullmatch(m[0])}
         if point is None and short:
-            # Beside 980, "1.250" may be 1250. Beside 603, "602.966" is what it seems.
+            # Beside 980 or "1.250,5", "1.250" may be 1250. Beside 603, "602.966" is what it seems.
             top = max(float(text.replace(",", ".")) for text in short)
             hundreds = any(re.fullmatch(r"\d{3}", str(c).strip()) and float(c) > 1.1 * top for c in cells)
-            doubtful = [bool(m and m[0] in short and (hundreds or m[1] == ",")) for m in [*found, None]]
+            dotted = hundreds or any(m and m[1] == "." and m[0] not in short for m in found)
+            doubtful = [bool(m and m[0] in short and (dotted or m[1] == ",")) for m in [*found, None]]
             problem = "this may mark thousands or decimals. Save numbers without grouping."
             self.refuse(role, np.array(doubtful)[codes], problem)
         return [

@@ -152,6 +152,12 @@ def test_a_long_column_is_read_like_a_short_one(form, odd, value):
         np.testing.assert_array_equal(contents(frame)[1], [*map(float, cells), value])
 
 
+@pytest.mark.parametrize("other", ["2.500.000", "2.500,5"])
+def test_a_point_that_groups_thousands_elsewhere_is_not_taken_for_a_decimal(tmp_path, other):
+    with pytest.raises(DataError, match="thousands or decimals"):
+        read(tmp_path, f"name;score\na;1.250\nb;{other}\n")
+
+
 def test_a_stray_quote_does_not_swallow_rows(tmp_path):
     with pytest.raises(DataError, match="Check its quotes"):
         read(tmp_path, 'name\tscore\n"Dune is out\t1\nBo\t2\n27" screen\t3\n')

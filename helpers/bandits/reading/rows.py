@@ -14,14 +14,14 @@ from ...tables.names import fold
 from ...tables.sources import Rows, chosen_rows, without_idle_rows
 
 # A column tells kinds of screen apart if it has such a name, or holds such words.
-TAG = re.compile("trial(type|id|name)|task(part)?|phase|(test|trial|exp)?(part|stage)|screen|event")
+TAG = re.compile("trialtype|task(part)?|phase|(test|trial|exp)?(part|stage)|screen|event")
 SCREENS = {"fixation", "feedback", "instruction", "instructions", "iti"}
 
 
 def trial_rows(table: Table, missing: Any, only: Rows, skip: Rows) -> Table:
     """The rows that are trials. A `skip` that is empty says that no more are to be left out."""
     every, marks = table.frame, [*NOTHING, "[]", *map(str, as_list(missing))]
-    for role in [role for role in table.columns if re.match("choice[-+]", role)]:
+    for role in [role for role in table.columns if role.startswith("choice+")]:
         filled = ~blank(table[role], marks)
         table.refuse(role, filled & ~blank(table["choice"], marks), "another column has a choice here too.")
         table = _with(table, choice=table["choice"].astype(object).mask(filled, table[role].to_numpy()))
@@ -33,7 +33,9 @@ def trial_rows(table: Table, missing: Any, only: Rows, skip: Rows) -> Table:
         table = _without_screens(table, kinds, ~blank(table["choice"], marks))
     table = chosen_rows(without_idle_rows(table, "trial"), only, skip)
     if loops and not only:
-        _ask_about_loops(table, every[blank(every[table.columns["choice"]], marks)], loops, skip)
+        _ask_if_elsewhere(table, every[blank(every[table.columns["choice"]], marks)], skip)
+    if loops and skip != {} and {*loops}.isdisjoint([*(only or ()), *(skip or ())]):
+        _ask_if_apart(table, loops, only)
     if screens and not loops and skip != {} and (empty := blank(table["choice"], marks)).mean() > 0.3:
         raise DataError(
             f"{table.name}: {empty.sum():,} rows have no choice, and may be screens such as a fixation "
@@ -70,8 +72,8 @@ def _without_screens(table: Table, kinds: list[Array], chose: Array) -> Table:
     return _with(table, choice=choice, **rewards).rows((trial & shown.isin(shown[chose])).to_numpy())
 
 
-def _ask_about_loops(table: Table, rest: pd.DataFrame, loops: list[str], skip: Rows) -> None:
-    """Ask about a keyboard with choices in the `rest` of the rows, and about a loop that may be practice."""
+def _ask_if_elsewhere(table: Table, rest: pd.DataFrame, skip: Rows) -> None:
+    """Ask about another keyboard that has choices in the `rest` of the rows."""
     known = [*table.columns.values(), *(skip or ())]
     keys = rest.filter(regex=r"(?i)^(?!.*prac).*\.keys$").drop(columns=known, errors="ignore")
     options = table["choice"].dropna().unique()
@@ -81,11 +83,14 @@ def _ask_about_loops(table: Table, rest: pd.DataFrame, loops: list[str], skip: R
             f"`choice={[table.columns['choice'], *elsewhere]}`. To leave them out, say "
             f"`only={dict.fromkeys(elsewhere, '')}`."
         )
+
+
+def _ask_if_apart(table: Table, loops: list[str], only: Rows) -> None:
+    """Ask about a loop that holds only some of the rewarded trials, and so may be practice."""
     inside = {name: ~blank(table.frame[name])[table["reward"].notna()] for name in loops}
-    apart = [name for name in loops if inside[name].any() and not inside[name].all()]
-    if apart and skip != {} and {*loops}.isdisjoint(skip or ()):
+    if apart := [name for name in loops if inside[name].any() and not inside[name].all()]:
         first = next((name for name in apart if inside[name][0]), apart[0])
         raise DataError(
             f"{table.name} has choices in several loops ({listing(apart)}), and some may be practice. To "
-            f"leave the first out, say `only={{{first!r}: ''}}`. To fit them all, say `skip={{}}`."
+            f"drop the first, say `only={ {**(only or {}), first: ''} }`. To fit them all, say `skip={{}}`."
         )

@@ -221,6 +221,12 @@ def test_a_file_that_ends_in_the_instructions_is_named(tmp_path):
         bandits.read_trials(save(tmp_path, jspsych, ".json"), choice="response", reward="won", skip={})
 
 
+def test_picking_other_rows_does_not_let_a_practice_loop_through(tmp_path):
+    files = save(tmp_path, psychopy, practice="trials_2")
+    with pytest.raises(DataError, match=re.escape("only={'expName': 'cards', 'trials_2.thisN': ''}")):
+        bandits.read_trials(files, choice="resp.keys", reward="won", only={"expName": "cards"})
+
+
 def test_practice_can_be_fitted_too(tmp_path):
     trials = bandits.read_trials(save(tmp_path, jspsych), choice="response", reward="won", skip={})
     assert len(trials) == 3 * 42
