@@ -16,7 +16,7 @@ from .pearson import Correlator, check_settings
 from .profiles import checked_profiles, on_device
 from .readers import checked_ratings
 
-VOTES = 110_000  # Votes and comparisons worked out together: few enough to stay in the cache.
+VOTES = 180_000  # Votes and comparisons worked out together: few enough to stay in the cache.
 
 
 @dataclass(eq=False)
@@ -169,14 +169,15 @@ class Recommender:
         for pairs in np.split(known, np.flatnonzero(np.diff(batch)) + 1) if len(known) else ():
             asking, row = np.unique_inverse(user[pairs])
             entry = spans(self._by_item.indptr[item[pairs]], raters[pairs])
-            row, other = np.repeat(row.astype(np.int64), raters[pairs]), self._by_item.indices.take(entry)
+            other = self._by_item.indices.take(entry)
             if self._correlate:  # Where votes are sparse, only those who vote are compared.
                 column, voters = pd.factorize(other) if len(other) < 4 * size else (other, np.arange(size))
                 table = self._correlate(asking, max(3, self.min_overlap), self.shrinkage, voters)
-                weight = table.take(row * len(voters) + column)
+                weight = table.take(np.repeat(row * len(voters), raters[pairs]) + column)
                 weight = weight.take(alike := np.flatnonzero(weight > 0))
             else:
-                alike, weight = self._similarities(asking, row * size + other)
+                cells = np.repeat(row.astype(np.int64) * size, raters[pairs]) + other
+                alike, weight = self._similarities(asking, cells)
             slot = np.repeat(np.arange(len(pairs)), raters[pairs]).take(alike)
             mine, other = user[pairs].take(slot), other.take(alike)
             weight *= mine != other
@@ -200,13 +201,13 @@ class Recommender:
             cells, meetings, size = places[: len(cells)], places[len(cells) :], len(used)
         theirs, ones = sparse.csc_array((met.data, meetings, met.indptr), (size, len(own))), np.ones(len(own))
         xy = (theirs @ mine).take(cells)
+        xy, cells = xy.take(positive := np.flatnonzero(xy > 0)), cells.take(positive)
         theirs.data **= 2
         yy = (theirs @ ones).take(cells)
         theirs.data[:] = 1
-        n = (theirs @ ones).take(cells)
-        alike = np.flatnonzero((xy > 0) & (n >= self.min_overlap))
-        xx, n = (theirs @ mine**2).take(cells.take(alike)), n.take(alike)
-        return alike, np.minimum(xy.take(alike) / np.sqrt(xx * yy.take(alike)), 1) * n / (n + self.shrinkage)
+        n, xx = (theirs @ ones).take(cells), (theirs @ mine**2).take(cells)
+        weight = np.minimum(xy / np.sqrt(xx * yy), 1) * n / (n + self.shrinkage)
+        return positive.take(enough := np.flatnonzero(n >= self.min_overlap)), weight.take(enough)
 
 
 def leading(group: Array, most: int) -> Array:
