@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_fraction
 from ..tables.columns import plain_value
 from .coding import Coded
 from .log import answered, incoming, one_person
-from .rules.counting import check_context
+from .rules.columns import check_context
 
 
 @dataclass(eq=False)
@@ -36,9 +35,9 @@ class BlackBox:
         from sklearn.feature_extraction import DictVectorizer
         from sklearn.pipeline import make_pipeline
 
-        coded = Coded.of(one_person(answered(log)))
+        coded = Coded(one_person(answered(log)))
         forest = RandomForestClassifier(60, min_samples_leaf=2, random_state=0)
-        self._reminders = coded.reminders
+        self._reminders = coded.reminders()
         self._model = make_pipeline(DictVectorizer(), forest).fit(self._features(coded), coded.dismissed)
         return self
 
@@ -46,21 +45,16 @@ class BlackBox:
         """The forest's probability that each notification is dismissed; 0 for a reminder."""
         if not hasattr(self, "_model"):
             raise DataError("Call `fit` first.")
-        log = incoming(log)
-        chance = self._model.predict_proba(self._features(Coded.of(log))) @ self._model.classes_
-        return pd.Series(chance, log.index, name="probability").mask(
-            log["app"].isin(self._reminders).to_numpy(), 0
-        )
+        coded = Coded(incoming(log))
+        chance = self._model.predict_proba(self._features(coded)) @ self._model.classes_
+        return pd.Series(chance * ~coded.from_apps(self._reminders), coded.frame.index, name="probability")
 
     def predict(self, log: pd.DataFrame) -> pd.Series:
         """True where a notification would be hidden."""
         return (self.probability(log) >= check_fraction("threshold", self.threshold)).rename("hidden")
 
     def _features(self, log: Coded) -> list[dict[str, Any]]:
-        columns = [
-            np.array([*map(plain_value, values), None], object)[codes]
-            for codes, values in map(log.context, ["app", *check_context(self.context)])
-        ]
+        columns = [map(plain_value, log.column(name).cells) for name in ["app", *check_context(self.context)]]
         return [
             {f"{place}={value}": 1 for place, value in enumerate(values)} | dict.fromkeys(terms, 1)
             for terms, *values in zip(log.terms(self.language), *columns, strict=True)

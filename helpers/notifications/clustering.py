@@ -1,24 +1,19 @@
 """Clustering each app's titles into named types, and typing new titles."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import accumulate, chain, repeat
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
 from ..errors import check_number, check_share
 from .coding import Coded
 from .log import answered, incoming, one_person
-from .rules.counting import Column
+from .neighbours import clusters, finder
+from .rules.columns import Column
 from .titles import WORDLESS, Terms, Titles
-
-MOST_CLUSTERED = 1000  # An app's commonest titles are clustered, and the rest are typed like new ones.
-PIECE = 1000  # Titles compared together.
 
 
 @dataclass
@@ -28,7 +23,7 @@ class Type:
     name: str
     app: str
     keywords: list[str]
-    cores: list[list[str]]
+    cores: list[Terms]
 
 
 @dataclass(eq=False)
@@ -70,140 +65,84 @@ class TitleTypes:
 
     def fit(self, log: pd.DataFrame) -> Self:
         """Learn the types of one person's log."""
-        return self.learn(Coded.of(one_person(answered(log))))
+        new = learnt(Coded(one_person(answered(log))), self.language, self.n_days, self.radius)
+        self.types, self.reminders, self.terms, self._cores = new.types, new.reminders, new.terms, new._cores
+        return self
 
     def assign(self, log: pd.DataFrame) -> pd.Series:
         """Each notification's type: that of the nearest core title of its app, within the radius."""
         log = incoming(log)
-        codes, names = self.typed(Coded.of(log)).context("type")
-        return pd.Series(np.array([*names, None], object)[codes], log.index, name="type", dtype=object)
+        return pd.Series(typed(Coded(log), self).cells, log.index, name="type", dtype=object)
 
-    def learn(self, log: Coded) -> Self:
-        """`fit`, for a log that has been checked.
-
-        :meta private:
-        """
-        check_share("radius", self.radius)
-        check_number("n_days", self.n_days, "a positive number", lambda days: days > 0)
-        self.reminders, least = log.reminders, (int(log.day.max(initial=-1)) + 1) / self.n_days
-        rows, titles, names = log.cleaned(self.language)
-        rows = rows[~log.among("app", self.reminders)]
-        met = [titles.spelt[row] for row in rows.tolist()]
-        kept = {term for term, n in Counter(chain.from_iterable(met)).items() if n >= least} - names
-        words = Counter(chain.from_iterable(map(dict.values, met))).most_common()
-        spelt = {(app, term): word for (app, term, word), _ in reversed(words)}  # In a tie, the first met.
-        codes, distinct = np.empty(len(titles.terms), int), list[tuple[str, Terms]]()
-        for app in titles.of_app:
-            places, own, some = titles.reduced(app, kept, names)
-            codes[places] = own + len(distinct)
-            distinct += zip(repeat(app), some)
-        by_app = defaultdict[str, dict[Terms, int]](dict)
-        for code, n in Counter(codes[rows].tolist()).items():
-            app, terms = distinct[code]
-            by_app[app][terms] = n
-        self.terms = sorted(kept)
-        self.types = [Type(a or "Notifications", a, [], [[]]) for a in by_app if WORDLESS in by_app[a]]
-        for app, counts in by_app.items():
-            taken = {app or "Notifications": 1} if counts.pop(WORDLESS, 0) else {}
-            counts.pop((), None)
-            for cores in _clusters(counts, self.radius, max(2, least)):
-                keywords = _keywords(cores)
-                name = f"{app}: " * bool(app) + ", ".join(spelt[app, term] for term in keywords)
-                taken[name] = taken.get(name, 0) + 1
-                name += f" #{taken[name]}" * (taken[name] > 1)
-                self.types.append(Type(name, app, keywords, list(map(list, cores))))
-        return self
-
-    def typed(self, log: Coded) -> Coded:
-        """A checked log, with its types.
+    def nearest(self, app: str, terms: Terms) -> str | None:
+        """The type of a title that has only kept terms. In a tie, it is the earliest type.
 
         :meta private:
         """
-        return replace(log, types=self.kinds(*log.cleaned(self.language)))
+        if not terms or (app := app.casefold()) not in self._cores:
+            return None
+        known, cores = self._cores[app]
+        if terms in cores:
+            return cores[terms][1]
+        return min(map(cores.__getitem__, finder(known, self.radius)(terms)), default=(0, None))[1]
 
-    def kinds(self, rows: Array, titles: Titles, names: frozenset[str]) -> Column:
-        """The type of each cleaned title.
-
-        :meta private:
-        """
-        kept, codes, by_app = set(self.terms), np.full(len(titles.terms), -1), defaultdict(list)
-        places = {name: place for place, name in enumerate(dict.fromkeys(kind.name for kind in self.types))}
-        for kind in self.types:
-            by_app[kind.app.casefold()].append(kind)
-        for app in titles.of_app:
-            if kinds := by_app.get(app.casefold()):
-                where, own, some = titles.reduced(app, kept, names)
-                found = [places.get(name or "", -1) for name in nearest(some, kinds, self.radius)]
-                codes[where] = np.array(found)[own]
-        return Column(codes[rows], list(places))
+    @cached_property
+    def _cores(self) -> dict[str, tuple[frozenset[Terms], dict[Terms, tuple[int, str]]]]:
+        by_app = defaultdict[str, dict[Terms, tuple[int, str]]](dict)
+        for place, kind in reversed(list(enumerate(self.types))):
+            by_app[kind.app.casefold()] |= dict.fromkeys(
+                [core or WORDLESS for core in kind.cores], (place, kind.name)
+            )
+        return {app: (frozenset(cores), cores) for app, cores in by_app.items()}
 
 
-def nearest(titles: Sequence[Terms], kinds: list[Type], radius: float) -> list[str | None]:
-    """Each title's type among one app's `kinds`, or None."""
-    cores: dict[Terms, str | None] = {}
-    for kind in kinds:
-        for core in kind.cores:
-            cores.setdefault(tuple(core) or WORDLESS, kind.name)
-    new, known = tuple([terms for terms in titles if terms and terms not in cores]), tuple(cores)
-    names = [*cores.values(), None]
-    for start in range(0, len(new) * bool(known), PIECE):
-        piece = new[start : start + PIECE]
-        cores.update(zip(piece, [names[core] for core in _nearest(piece, known, radius)], strict=True))
-    return list(map(cores.get, titles))
+def typed(log: Coded, types: TitleTypes) -> Column:
+    """`assign`, for a log that has been checked."""
+    titles, readings, _ = log.once(Coded.titles, types.language)
+    return log.shared(_kinds, titles, types)[readings]
 
 
-@lru_cache(maxsize=256)  # Each night's refit asks much the same as the last.
-def _nearest(titles: tuple[Terms, ...], cores: tuple[Terms, ...], radius: float) -> list[int]:
-    """The place of each title's nearest core, or -1 if none is within `radius`."""
-    cosines = _cosines(titles, cores).round(9)
-    return np.where(cosines.max(axis=1) >= 1 - radius - 1e-9, cosines.argmax(axis=1), -1).tolist()
+def _kinds(titles: Titles, types: TitleTypes) -> Column:
+    codes, distinct = titles.reduced(frozenset(types.terms))
+    places: dict[str | None, int] = {
+        name: n for n, name in enumerate(dict.fromkeys(kind.name for kind in types.types))
+    }
+    found = [places.get(types.nearest(app, terms), -1) for app, terms in distinct]
+    return Column.of(np.take(found, codes), list(places))
 
 
-@lru_cache(maxsize=64)
-def _near(titles: tuple[Terms, ...], radius: float) -> Array:
-    return _cosines(titles, titles) >= 1 - radius - 1e-9
+def learnt(log: Coded, language: str, n_days: float, radius: float) -> TitleTypes:
+    """`fit`, for a log that has been checked."""
+    check_share("radius", radius)
+    check_number("n_days", n_days, "a positive number", lambda days: days > 0)
+    reminders, least = log.reminders(), int(log.day.max(initial=0)) / n_days
+    titles, readings, names = log.once(Coded.titles, language)
+    mined = ~log.from_apps(reminders)
+    spelt = titles.common(log.rows[mined], least)
+    codes, distinct = titles.reduced(kept := frozenset(term for _, term in spelt) - names)
+    by_app = defaultdict[str, dict[Terms, int]](dict)
+    for code, n in Counter(codes[readings[mined]].tolist()).items():
+        app, terms = distinct[code]
+        by_app[app][terms] = n
+    types = [Type(app or "Notifications", app, [], [()]) for app in by_app if WORDLESS in by_app[app]]
+    taken = Counter(kind.name for kind in types)
+    for app, counts in by_app.items():
+        counts.pop(WORDLESS, None)
+        counts.pop((), None)
+        for cores in clusters(counts, radius, max(2, least)):
+            keywords = _keywords(cores, counts)
+            name = f"{app}: " * bool(app) + ", ".join([spelt[app, term] for term in keywords])
+            taken[name] += 1
+            name += f" #{taken[name]}" * (taken[name] > 1)
+            types.append(Type(name, app, keywords, cores))
+    return TitleTypes(language, n_days, radius, types, reminders, sorted(kept))
 
 
-def _cosines(titles: Sequence[Terms], others: Sequence[Terms]) -> Array:
-    """Titles x others: the cosine between their term frequencies. None of them is empty."""
-    rows = {term: row for row, term in enumerate(dict.fromkeys(chain.from_iterable(titles)))}
-    counts = np.zeros((len(rows), len(others)), np.int16)
-    for place, terms in enumerate(others):
-        for term in rows.keys() & terms:
-            counts[rows[term], place] = terms.count(term)
-    starts = list(accumulate(map(len, titles[:-1]), initial=0))
-    products = np.add.reduceat(counts[[rows[t] for terms in titles for t in terms]], starts, dtype=np.int32)
-    return products / np.multiply.outer(list(map(_length, titles)), list(map(_length, others)))
-
-
-@lru_cache(maxsize=10_000)
-def _length(terms: Terms) -> float:
-    return float(sum(map(terms.count, terms)) ** 0.5)
-
-
-def _clusters(counts: dict[Terms, int], radius: float, least: float) -> list[dict[Terms, int]]:
-    """DBSCAN's core titles, by cluster. scikit-learn's takes longer to start than a small app's needs."""
-    if not (common := sorted(counts, key=counts.__getitem__, reverse=True)[:MOST_CLUSTERED]):
-        return []
-    near = _near(titles := tuple(sorted(common)), radius)
-    dense = (near @ [counts[terms] for terms in titles]).tolist()
-    place = {terms: n for n, terms in enumerate(titles) if dense[n] >= least}
-    waiting, clusters = [place[terms] for terms in common if terms in place], []
-    while waiting:
-        before, reached, waiting = waiting, waiting[:1], waiting[1:]
-        for core in reached:
-            beside = near[core].tolist()
-            reached += [other for other in waiting if beside[other]]
-            waiting = [other for other in waiting if not beside[other]]
-        clusters.append({titles[n]: counts[titles[n]] for n in filter(set(reached).__contains__, before)})
-    return clusters
-
-
-def _keywords(cores: dict[Terms, int]) -> list[str]:
+def _keywords(cores: list[Terms], counts: dict[Terms, int]) -> list[str]:
     """A cluster's three commonest terms, less any that is far rarer than the first."""
-    counts = defaultdict[str, int](int)
-    for terms, n in cores.items():
+    uses = defaultdict[str, int](int)
+    for terms in cores:
         for term in set(terms):
-            counts[term] += n
-    ranked = sorted(counts, key=lambda term: (-counts[term], term))
-    return [term for term in ranked[:3] if counts[term] >= counts[ranked[0]] / 3]
+            uses[term] += counts[terms]
+    ranked = sorted(sorted(uses), key=uses.__getitem__, reverse=True)
+    return [term for term in ranked[:3] if uses[term] >= uses[ranked[0]] / 3]

@@ -1,101 +1,94 @@
 """A checked log as integer codes, so that a night's refit picks rows and repeats no work on text."""
 
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from typing import Any
+from collections.abc import Callable, Iterable
+from copy import copy
+from functools import cache, lru_cache, partial
+from operator import call
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, factorized
+from ..arrays import Array
 from ..errors import DataError
 from ..tables.columns import Table
 from .log import answered, incoming, one_person
-from .rules.counting import Column, coded, joint_codes
+from .rules.columns import Column, coded
 from .titles import Titles, names
 
+T = TypeVar("T")
 
-@dataclass(frozen=True)
+
 class Coded:
-    """Some `rows` of one person's log, and their types once these are known."""
+    """One person's log. `log[rows]` is a part of it, and all its parts share what has been coded."""
 
-    frame: pd.DataFrame
-    rows: Array
-    types: Column | None = None
-    whole: dict[Any, Any] = field(default_factory=dict)  # Every part of a log shares what has been coded.
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame, self.rows = frame, np.arange(len(frame))
+        self._dates = pd.factorize(frame["time"].to_numpy().astype("datetime64[D]").view("i8"))[0]
+        self._apps, self._senders = frame["app"].to_numpy(object), frame["sender"].to_numpy(object)
+        self._column = cache(partial(_column, frame))
+        self._titles = lru_cache(maxsize=4)(partial(Titles, frame))
+        self.shared = lru_cache(maxsize=128)(call)
+        self._done: dict[Any, Any] = {}
 
-    @classmethod
-    def of(cls, log: pd.DataFrame) -> "Coded":
-        """All the rows of a checked log."""
-        return cls(log, np.arange(len(log)))
+    def __getitem__(self, which: Array) -> Self:
+        part = copy(self)
+        part.rows, part._done = self.rows[which], {}
+        return part
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    def once(self, work: Callable[..., T], *arguments: Any) -> T:
+        """`work(self, *arguments)`, which is remembered for as long as this part lasts."""
+        if (work, arguments) not in self._done:
+            self._done[work, arguments] = work(self, *arguments)
+        return self._done[work, arguments]
 
-    def __getitem__(self, which: Array) -> "Coded":
-        types = self.types and Column(self.types.codes[which], self.types.values)
-        return Coded(self.frame, self.rows[which], types, self.whole)
+    def column(self, name: str) -> Column:
+        """A column as rules see it, where "Home" and "home" are one."""
+        return self._column(name)[self.rows]
 
-    def context(self, name: str) -> Column:
-        """A column as rules see it, where "Home" and "home" are one. "type" gives the types."""
-        if name == "type" and self.types:
-            return self.types
-        if name not in self.whole:
-            try:
-                self.whole[name] = coded(Table("The table", self.frame, {}).with_role(name, name)[name])
-            except DataError as error:
-                raise DataError(str(error).replace(f"the reader with `{name}=`", "`context`")) from None
-        return Column(self.whole[name].codes[self.rows], self.whole[name].values)
-
-    def exact(self, *names: str) -> Column:
-        """Some columns together, as they are written. Each value is a tuple."""
-        if names not in self.whole:
-            columns = [Column(*factorized(self.frame[name])) for name in names]
-            codes, example = joint_codes([column.codes for column in columns], len(self.frame))
-            cells = ([column.values[code] for code in column.codes[example].tolist()] for column in columns)
-            self.whole[names] = Column(codes, list(zip(*cells, strict=True)))
-        return Column(self.whole[names].codes[self.rows], self.whole[names].values)
+    @property
+    def table(self) -> pd.DataFrame:
+        """These rows, as they were given."""
+        return self.frame.iloc[self.rows]
 
     @property
     def dismissed(self) -> Array:
         """Whether each was dismissed."""
-        return self.among("response", ["dismiss"])
+        return self.column("response").has("dismiss")
 
     @property
     def day(self) -> Array:
-        """Each one's day, counted from 0 over the dates that these rows have. They are in order of time."""
-        if None not in self.whole:
-            self.whole[None] = pd.factorize(self.frame["time"].to_numpy().astype("datetime64[D]").view("i8"))[
-                0
-            ]
-        return joint_codes([self.whole[None][self.rows]], len(self))[0]
+        """Each one's day, counted from 1 over the dates that these rows have. They are in order of time."""
+        dates = self._dates[self.rows]
+        return np.cumsum(np.bincount(dates) > 0)[dates]
 
-    def among(self, name: str, wanted: list[str]) -> Array:
-        """Whether each has one of the `wanted` values in a column."""
-        codes, values = self.exact(name)
-        return np.array([value in wanted for (value,) in values], bool)[codes]
+    def from_apps(self, apps: Iterable[str]) -> Array:
+        """Whether each came from one of these apps."""
+        return np.fromiter(map(set(apps).__contains__, self._apps[self.rows].tolist()), bool)
 
-    @property
     def reminders(self) -> list[str]:
         """The apps of which nothing was accepted."""
-        codes, apps = self.exact("app")
-        unopened = (np.bincount(codes) > 0) & (np.bincount(codes, ~self.dismissed) == 0)
-        return sorted(apps[code][0] for code in np.flatnonzero(unopened))
+        apps = self._apps[self.rows]
+        return sorted(set(apps.tolist()) - set(apps[~self.dismissed].tolist()))
 
-    def cleaned(self, language: str) -> tuple[Array, Titles, frozenset[str]]:
-        """Each row's title, among the whole log's; and every sender's name, which others' titles hold too."""
-        (sent, senders), (codes, titles) = self.exact("sender"), self.exact("app", "title")
-        named, inside = names((senders[code][0] for code in set(sent.tolist())), language)
-        if Titles not in self.whole:
-            self.whole[Titles] = lru_cache(maxsize=4)(partial(Titles, titles))
-        found = self.whole[Titles](language, inside)
-        return found.codes[codes], found, named
+    def titles(self, language: str) -> tuple[Titles, Array, frozenset[str]]:
+        """The whole log's titles, each row's reading among them, and the names of these rows' senders."""
+        named, inside = names(set(self._senders[self.rows].tolist()), language)
+        titles = self._titles(language, inside)
+        return titles, titles.readings(self.rows, named), named
 
     def terms(self, language: str) -> list[list[str]]:
         """Each one's cleaned title."""
-        rows, titles, named = self.cleaned(language)
+        titles, _, named = self.titles(language)
         distinct = [[term for term in terms if term not in named] for terms in titles.terms]
-        return [distinct[row] for row in rows.tolist()]
+        return [distinct[code] for code in titles.codes[self.rows].tolist()]
+
+
+def _column(log: pd.DataFrame, name: str) -> Column:
+    try:
+        return coded(Table("The table", log, {}).with_role(name, name)[name])
+    except DataError as error:
+        raise DataError(str(error).replace(f"the reader with `{name}=`", "`context`")) from None
 
 
 def reminder_apps(log: pd.DataFrame) -> list[str]:
@@ -106,7 +99,7 @@ def reminder_apps(log: pd.DataFrame) -> list[str]:
     >>> reminder_apps(log)
     ['Alarm']
     """
-    return Coded.of(one_person(answered(log))).reminders
+    return Coded(one_person(answered(log))).reminders()
 
 
 def clean_titles(log: pd.DataFrame, language: str = "english") -> pd.Series:
@@ -117,4 +110,4 @@ def clean_titles(log: pd.DataFrame, language: str = "english") -> pd.Series:
     ['like photo']
     """
     log = incoming(log)
-    return pd.Series(list(map(" ".join, Coded.of(log).terms(language))), log.index, name="terms")
+    return pd.Series(list(map(" ".join, Coded(log).terms(language))), log.index, name="terms")

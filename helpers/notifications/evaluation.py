@@ -1,20 +1,19 @@
 """Judging filters on later days. All is learnt from earlier days, and dismiss is the positive class."""
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
 from ..errors import DataError, check_count
 from ..progress import progress
-from .clustering import TitleTypes
 from .coding import Coded
 from .log import answered
-from .miner import PrefMiner
+from .miner import Job, PrefMiner, learn
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,6 +25,7 @@ RULE_SETS = {
     "AR4": ["location"],
     "AR5": ["activity", "time_of_day", "location"],
 }
+TOGETHER = 10  # People whose miners are fitted side by side.
 COUNTS = ["notifications", "dismissed", "hidden", "right"]
 
 
@@ -60,42 +60,51 @@ class Scores:
         return repr(self.table.round(3))
 
 
-def people(log: pd.DataFrame, doing: str) -> Iterator[tuple[Any, Coded, Array]]:
-    """Each person, their log, and each row's day, counted from 1 over the dates that have notifications."""
-    for user, own in progress(answered(log).groupby("user", sort=False), doing):
-        coded = Coded.of(own)
-        yield user, coded, coded.day + 1
+def replay(
+    log: pd.DataFrame, doing: str, story: Callable[[Coded, list[Any]], Iterator[Job]]
+) -> list[list[Any]]:
+    """Go through each person's `story`, and return the rows that it adds to its list, after their name.
+
+    A story yields a miner and a log whenever it wants the one fitted to the other. So a few people's stories
+    can be told side by side, and their miners fitted together.
+    """
+    people, rows = iter(progress(answered(log).groupby("user", sort=False), doing)), dict[Any, list[Any]]()
+    while stories := [story(Coded(own), rows.setdefault(user, [])) for user, own in islice(people, TOGETHER)]:
+        for jobs in zip_longest(*stories):
+            learn([job for job in jobs if job])
+    return [[user, *row] for user, own in rows.items() for row in own]
 
 
-def _scored(filters: Mapping[Any, Any], earlier: Coded, later: Coded) -> Iterator[tuple[Any, list[int]]]:
-    """Each filter's counts. Miners that type titles alike share that work."""
-    typed: dict[Any, Any] = {}
-    dismissed = later.dismissed
-    for name, given in filters.items():
-        fresh = copy.deepcopy(given)
-        if type(fresh) is PrefMiner:
-            if (key := (fresh.language, fresh.n_days, fresh.radius)) not in typed:
-                types = TitleTypes(*key).learn(earlier)
-                typed[key] = types, types.typed(earlier), types.typed(later)
-            types, first, second = typed[key]
-            hidden = fresh.learn(first, types).hides(second)
-        else:
-            first, second = (part.frame.iloc[part.rows] for part in (earlier, later))
-            hidden = np.asarray(fresh.fit(first).predict(second.drop(columns="response")), bool)
-        yield name, [len(later), dismissed.sum(), hidden.sum(), (hidden & dismissed).sum()]
+def _counts(
+    log: pd.DataFrame, filters: Any, doing: str, spells: Callable[[int], list[tuple[int, int]]]
+) -> pd.DataFrame:
+    """Each filter's counts in spells of days, learning from all the days before.
 
-
-def _named(filters: Any) -> Mapping[Any, Any]:
+    From a person's number of days, `spells` gives the first and last day of each.
+    """
     named = filters if isinstance(filters, Mapping) else {type(filters).__name__: filters}
     if not named or any(isinstance(one, type) or not hasattr(one, "predict") for one in named.values()):
         raise DataError("`filters` must be a filter, such as PrefMiner(), or a dictionary of them by name.")
-    return named
 
+    def story(own: Coded, rows: list[Any]) -> Iterator[Job]:
+        day = own.day
+        for first, last in spells(int(day.max())):
+            earlier, later = own[day < first], own[(first <= day) & (day <= last)]
+            for name, given in named.items() if 1 < first <= last else ():
+                if (
+                    type(fresh := copy.deepcopy(given)) is PrefMiner
+                ):  # It takes the log as it is coded, and so shares work.
+                    yield fresh, earlier
+                    hidden = fresh.hides(later)
+                else:
+                    fitted, blind = fresh.fit(earlier.table), later.table.drop(columns="response")
+                    hidden = np.asarray(fitted.predict(blind), bool)
+                dismissed = later.dismissed
+                rows.append([name, first, len(hidden), *np.sum([dismissed, hidden, hidden & dismissed], 1)])
 
-def _scores(rows: list[list[Any]], by: list[str]) -> Scores:
-    if not rows:
+    if not (rows := replay(log, doing, story)):
         raise DataError("Nobody has notifications both on the days to learn from and after them.")
-    return Scores(pd.DataFrame(rows, columns=["user", *by, *COUNTS]), by)
+    return pd.DataFrame(rows, columns=["user", "filter", "day", *COUNTS])
 
 
 def evaluate(log: pd.DataFrame, filters: Any, *, learn: float = 0.7) -> Scores:
@@ -119,12 +128,10 @@ def evaluate(log: pd.DataFrame, filters: Any, *, learn: float = 0.7) -> Scores:
     """
     if not (isinstance(learn, float) and 0 < learn < 1):
         check_count("learn", learn)
-    filters, rows = _named(filters), []
-    for user, own, day in people(log, "Evaluating"):
-        early = day <= (round(learn * day.max()) if learn < 1 else learn)
-        if early.any() and not early.all():
-            rows += [[user, name, *counts] for name, counts in _scored(filters, own[early], own[~early])]
-    return _scores(rows, ["filter"])
+    counts = _counts(
+        log, filters, "Evaluating", lambda days: [(1 + round(learn * days if learn < 1 else learn), days)]
+    )
+    return Scores(counts.drop(columns="day"), ["filter"])
 
 
 def sweep(
@@ -148,11 +155,9 @@ def sweep(
         for name, context in rule_sets.items()
         for c in confidences
     }
-    counts = evaluate(log, filters, learn=learn).counts
-    return _scores(
-        [[user, *pair, *rest] for user, pair, *rest in counts.itertuples(index=False)],
-        ["rule_set", "confidence"],
-    )
+    counts, by = evaluate(log, filters, learn=learn).counts, ["rule_set", "confidence"]
+    counts[by] = pd.DataFrame(counts["filter"].tolist())
+    return Scores(counts[["user", *by, *COUNTS]], by)
 
 
 def online(log: pd.DataFrame, filters: Any) -> Scores:
@@ -162,11 +167,5 @@ def online(log: pd.DataFrame, filters: Any) -> Scores:
     >>> online(simulate_study(1, days=3, rng=0).log, PrefMiner()).table.index.tolist()
     [('PrefMiner', 2), ('PrefMiner', 3)]
     """
-    filters, rows = _named(filters), []
-    for user, own, day in people(log, "Learning day by day"):
-        for today in range(2, day.max() + 1):
-            rows += [
-                [user, name, today, *counts]
-                for name, counts in _scored(filters, own[day < today], own[day == today])
-            ]
-    return _scores(rows, ["filter", "day"])
+    counts = _counts(log, filters, "Learning day by day", lambda days: [(n, n) for n in range(2, days + 1)])
+    return Scores(counts, ["filter", "day"])

@@ -1,16 +1,17 @@
 """A simulated field study: rules are proposed every night, and only accepted ones filter."""
 
 import copy
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_fraction
-from .clustering import TitleTypes
-from .evaluation import people
-from .miner import PrefMiner
+from .coding import Coded
+from .evaluation import replay
+from .miner import Job, PrefMiner
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,19 +64,21 @@ def field_study(log: pd.DataFrame, miner: PrefMiner | None = None, *, demand: fl
     if not isinstance(miner := miner or PrefMiner(), PrefMiner):
         raise DataError("A field study needs a PrefMiner, since only rules can be accepted or rejected.")
     check_fraction("demand", demand)
-    rows = {}
-    for user, own, day in people(log, "In the field"):
+
+    def story(own: Coded, rows: list[Any]) -> Iterator[Job]:
         mine, answers = copy.deepcopy(miner), []
-        unwanted, hidden = own.dismissed, np.zeros(len(own), bool)
+        day, unwanted, hidden = own.day, own.dismissed, np.zeros(len(own.rows), bool)
         for today in range(2, day.max() + 1):
             seen = (day < today) & ~hidden
-            types = TitleTypes(mine.language, mine.n_days, mine.radius).learn(own[seen])
-            typed = types.typed(own)
-            for number in np.flatnonzero(mine.learn(typed[seen], types).states() == "proposed"):
-                answers.append(unwanted[mine.deciding(typed, [number]) == 0].mean() >= demand)
+            parts = own[seen], own[~seen]  # Each is typed with the names of its own senders.
+            yield mine, parts[0]
+            for number in [n for n, state in enumerate(mine.states) if state == "proposed"]:
+                matched = np.concatenate([part.dismissed[mine.matched(part, number)] for part in parts])
+                answers.append(matched.mean() >= demand)
                 (mine.accept if answers[-1] else mine.reject)(number)
-            hidden[day == today] = mine.hides(typed[day == today], accepted_only=True)
+            hidden[day == today] = mine.hides(own[day == today], accepted_only=True)
         counts = [hidden, unwanted & ~hidden, ~unwanted, hidden & ~unwanted]
-        rows[user] = [len(answers), sum(answers), *np.sum(counts, axis=1)]
-    columns = ["proposed", "accepted", "automatic", "manual", "wanted", "lost"]
-    return FieldStudy(pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("user"))
+        rows.append([len(answers), sum(answers), *np.sum(counts, axis=1)])
+
+    columns = ["user", "proposed", "accepted", "automatic", "manual", "wanted", "lost"]
+    return FieldStudy(pd.DataFrame(replay(log, "In the field", story), columns=columns).set_index("user"))

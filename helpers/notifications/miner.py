@@ -1,7 +1,7 @@
 """PrefMiner: from one person's log to rules that they can read, accept and reject."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import partial
 from pathlib import Path
@@ -13,18 +13,16 @@ import pandas as pd
 
 from ..arrays import Array, as_list
 from ..errors import DataError, check_fraction, check_share, listing
-from ..tables.columns import plain_value
 from . import storage
-from .clustering import TitleTypes
+from .clustering import TitleTypes, learnt, typed
 from .coding import Coded
-from .decisions import Decision, Rule, about, added, covering, standing
+from .decisions import Decision, added, standing
 from .log import answered, incoming, one_person
-from .rules.applying import deciding
-from .rules.counting import Column, Counted, check_context, joint_codes
-from .rules.lasting import History
-from .rules.mining import named, pruned, supported
+from .rules.applying import deciding, hiding, within
+from .rules.columns import Column, check_context
+from .rules.mining import pruned, supported
+from .rules.rule import Rule, Typed, as_table, in_order
 from .rules.selection import trusted
-from .rules.wording import sentence
 
 # What to call when a miner changes. It is kept apart, so that a copy of a miner has no panel.
 WATCHERS: WeakKeyDictionary["PrefMiner", list[Callable[[], None]]] = WeakKeyDictionary()
@@ -70,8 +68,9 @@ class PrefMiner:
     n_days: float = 2
     radius: float = 0.45
     types: TitleTypes = field(init=False, repr=False)
-    mined: dict[str, Array] = field(init=False, repr=False)
+    mined: list[Rule] = field(init=False, repr=False)
     decisions: list[Decision] = field(default_factory=list, init=False, repr=False)
+    states: list[str] = field(init=False, repr=False)  # The `decision` of each rule.
 
     def __post_init__(self) -> None:
         self.context = check_context(self.context)
@@ -88,40 +87,14 @@ class PrefMiner:
 
     def fit(self, log: pd.DataFrame) -> Self:
         """Learn types and rules from one person's log. Earlier decisions about rules are kept."""
-        coded = Coded.of(one_person(answered(log)))
-        types = TitleTypes(self.language, self.n_days, self.radius).learn(coded)
-        return self.learn(types.typed(coded), types)
-
-    def learn(self, log: Coded, types: TitleTypes) -> Self:
-        """`fit`, for a checked log that `types` has typed already.
-
-        :meta private:
-        """
-        days, mined = int(log.day.max(initial=-1)) + 1, log[~log.among("app", types.reminders)]
-        codes, values = map(list, zip(*map(mined.context, ["type", *self.context]), strict=True))
-        dismissed, total = mined.dismissed, max(1, len(mined))
-        if self.precision is None:
-            support = min(1, days / (2 * total)) if self.min_support is None else self.min_support
-            settings = support, self.confidence or 0, self.max_context, self.support_of
-            rules = pruned(supported(Counted.of(codes, dismissed), total, *settings))
-        else:
-            typed = codes[0] >= 0
-            codes[0] = codes[0].copy()
-            codes[0][typed], first = joint_codes([kinds := codes[0][typed]], typed.sum())
-            values[0] = [values[0][kind] for kind in kinds[first]]  # Only the types that these rows have.
-            app = np.zeros(len(first), int)
-            app[codes[0][typed]] = joint_codes([mined.exact("app").codes], len(mined))[0][typed]
-            history = History.of(np.array(codes), dismissed, mined.day)
-            rules = trusted(history, app, total, self.precision, self.max_context)
-        self.types, self.mined = types, named(rules, values, self.context)
-        return self._with([one.among(types) for one in self.decisions])
+        learn([(self, Coded(one_person(answered(log))))])
+        return self
 
     @property
     def rules(self) -> pd.DataFrame:
         """The rules as from `mine_rules`, each with its `sentence`, and a `decision` if it hides."""
-        mined = pd.DataFrame(self._fitted())
-        words = [sentence(rule, self._rule(n)[1]) for n, rule in enumerate(mined.to_dict("records"))]
-        return mined.assign(decision=self.states(), sentence=words)
+        words = [rule.sentence for rule in self._fitted()]
+        return self._table().assign(decision=np.array(self.states, str), sentence=words)
 
     def accept(self, *rules: Any) -> Self:
         """Let these rules, numbered as in `rules`, filter in the field."""
@@ -133,8 +106,8 @@ class PrefMiner:
 
     def predict(self, log: pd.DataFrame, *, accepted_only: bool = False) -> pd.Series:
         """True where a notification would be hidden, by any rule, unless a rejected one matches it."""
-        typed = self._typed(log)
-        return pd.Series(self.hides(typed, accepted_only), typed.frame.index, name="hidden")
+        log = incoming(log)
+        return pd.Series(self.hides(Coded(log), accepted_only), log.index, name="hidden")
 
     def filter(self, log: pd.DataFrame) -> pd.DataFrame:
         """The notifications to show in the field, where only accepted rules hide."""
@@ -142,123 +115,146 @@ class PrefMiner:
 
     def explain(self, log: pd.DataFrame) -> pd.Series:
         """For each notification, a sentence that says why `predict` hides or shows it."""
-        typed = self._typed(log)
-        rule = self.deciding(typed)
-        why = np.array([*self.rules["sentence"], "Show it: no rule covers it"], object)[rule]
-        why[typed.context("type").codes < 0] = "Show it: it is like nothing seen before"
-        why[typed.among("app", self.types.reminders)] = (
+        coded = Coded(incoming(log))
+        types = self._typed(coded)
+        sentences = [*(rule.sentence for rule in self.mined), "Show it: no rule covers it"]
+        why = np.array(sentences, object)[deciding(self.mined, types, coded.column)]
+        why[types.codes < 0] = "Show it: it is like nothing seen before"
+        why[coded.from_apps(self.types.reminders)] = (
             "Show it: you never open this app's notifications, so they count as reminders"
         )
-        rejected = self._said(typed)[1]
-        why[self._dismisses(rule) & rejected] = "Show it: you rejected the rule that would hide it"
-        return pd.Series(why, typed.frame.index, name="why", dtype=str)
+        rejected = hiding(self.mined, types, coded.column) & ~self.hides(coded)
+        why[rejected] = "Show it: you rejected the rule that would hide it"
+        return pd.Series(why, coded.frame.index, name="why", dtype=str)
 
-    def hides(self, typed: Coded, accepted_only: bool = False) -> Array:
-        """`predict`, for a checked log that has been typed already.
+    def hides(self, log: Coded, accepted_only: bool = False) -> Array:
+        """`predict`, for a log that has been checked.
 
         :meta private:
         """
-        if not (hidden := self._dismisses(self.deciding(typed))).any():
+        types = self._typed(log)
+        if not (hidden := hiding(self.mined, types, log.column)).any():
             return hidden
-        accepted, rejected = self._said(typed)
-        return np.asarray(hidden & ~rejected & (accepted | (not accepted_only)))
+        accepted, rejected = standing(self.decisions, [one.covers(log, self.types) for one in self.decisions])
+        for number, state in enumerate(self.states):
+            if state == "rejected":
+                rejected = rejected | self.matched(log, number)
+        return hidden & np.logical_not(rejected) & (accepted | (not accepted_only))
 
-    def deciding(self, typed: Coded, among: Any = slice(None)) -> Array:
-        """For each notification, the place `among` these rules of the one that decides it, or -1.
-
-        :meta private:
-        """
-        names, dismiss = ["type", *self.context], self.mined["response"][among] == "dismiss"
-        rules = [Column(np.arange(len(dismiss)), self.mined[name][among].tolist()) for name in names]
-        return deciding(rules, dismiss, [*map(typed.context, names)])
-
-    def states(self) -> Array:
-        """The `decision` of each rule.
+    def matched(self, log: Coded, number: int) -> Array:
+        """For each notification, whether this rule matches it.
 
         :meta private:
         """
-        accepted, rejected = standing(self.decisions, about(self.decisions, self._hiding()))
-        state = np.where(rejected, "rejected", np.where(accepted, "accepted", "proposed"))
-        return np.where(self.mined["response"] == "dismiss", state, "")
+        rule = self.mined[number]
+        return within(self._typed(log).has(rule.type), rule.context, log.column)
 
     def panel(self) -> Any:
         """Buttons to accept and reject each rule, in a running notebook. They follow the miner."""
-        from .panel import Row, panel
+        from .panel import Panel, Row
 
-        def rows() -> list[Row]:
-            rules = self.rules.query("decision != ''")
+        def rows() -> Iterator[Row]:
             # A press may arrive after a refit, so each button holds its decision, and not a number.
-            return [
-                Row(text, state, *(partial(self._record, self._decision(n, yes)) for yes in (True, False)))
-                for n, text, state in rules[["sentence", "decision"]].itertuples()
-            ]
+            for n, rule in enumerate(self._fitted()):
+                if rule.hides:
+                    presses = [partial(self._record, self._decision(n, yes)) for yes in (True, False)]
+                    yield rule.sentence, self.states[n], presses
 
-        box, draw = panel(rows)
-        WATCHERS.setdefault(self, []).append(draw)
+        box = Panel(rows)
+        WATCHERS.setdefault(self, []).append(box.draw)
         return box
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the settings, types, rules and decisions as JSON. It holds no sender and no whole title."""
         settings = {one.name: getattr(self, one.name) for one in fields(self) if one.init}
-        storage.save(Path(path), overwrite, settings, self._fitted(), self.types, self.decisions)
+        storage.save(Path(path), overwrite, settings, self._table(), self.types, self.decisions)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """A saved miner, which predicts as it did."""
         with storage.opened(Path(path)) as (settings, mined, types, decisions):
             miner = cls(**settings)
-            miner.mined, miner.types, miner.decisions = mined, types, decisions
+            miner.mined, miner.types = mined, types
             context = [*miner.context, *(name for one in decisions for name in one.context)]
-            miner.explain(pd.DataFrame({"title": ["A trial run"], **dict.fromkeys(context)}))
+            miner._with(decisions).explain(pd.DataFrame({"title": ["A trial run"], **dict.fromkeys(context)}))
         return miner
 
-    def _fitted(self) -> dict[str, Array]:
+    def _fitted(self) -> list[Rule]:
         if not hasattr(self, "mined"):
             raise DataError("Call `fit` first.")
         return self.mined
 
-    def _typed(self, log: pd.DataFrame) -> Coded:
+    def _table(self) -> pd.DataFrame:
+        return as_table(self._fitted(), self.context, expected=self.precision is not None)
+
+    def _typed(self, log: Coded) -> Column:
         self._fitted()
-        return self.types.typed(Coded.of(incoming(log)))
-
-    def _rule(self, number: int) -> Rule:
-        values = {name: self.mined[name][number] for name in self.context}
-        return self.mined["type"][number], {n: v for n, v in values.items() if plain_value(v) is not None}
-
-    def _dismisses(self, rule: Array) -> Array:
-        return np.append(self.mined["response"] == "dismiss", False)[rule]
-
-    def _said(self, typed: Coded) -> tuple[Array, Array]:
-        """For each notification, whether a consent covers it, and whether a refusal does."""
-        accepted, rejected = standing(self.decisions, covering(self.decisions, typed))
-        if not all(one.accepted for one in self.decisions):
-            rejected |= self.deciding(typed, self.states() == "rejected") >= 0
-        return accepted, rejected
-
-    def _hiding(self) -> list[Rule | None]:
-        says = self.mined["response"].tolist()
-        return [self._rule(n) if response == "dismiss" else None for n, response in enumerate(says)]
+        for name in self.context:  # A column that is missing is named, whether or not a rule needs it.
+            log.column(name)
+        return log.once(typed, self.types)
 
     def _decision(self, number: int, accepted: bool) -> Decision:
-        return Decision.on(self.types, *self._rule(number), accepted)
+        return Decision.on(self.types, self.mined[number].type, dict(self.mined[number].context), accepted)
 
     def _record(self, *new: Decision) -> Self:
-        decisions, rules = self.decisions, self._hiding()
+        decisions = self.decisions
         for one in new:
-            decisions = added(decisions, one.among(self.types), rules)
+            decisions = added(decisions, one.among(self.types), self.mined)
         return self._with(decisions)
 
     def _with(self, decisions: list[Decision]) -> Self:
-        self.decisions = decisions
+        accepted, rejected = standing(decisions, [one.about(self.mined) for one in decisions])
+        said = [
+            "rejected" if rejected >> n & 1 else "accepted" if accepted >> n & 1 else "proposed"
+            for n in range(len(self.mined))
+        ]
+        self.decisions, self.states = (
+            decisions,
+            [state * rule.hides for state, rule in zip(said, self.mined, strict=True)],
+        )
         for watcher in WATCHERS.get(self, ()):
             watcher()
         return self
 
     def _decide(self, given: Sequence[Any], accepted: bool) -> Self:
         numbers = [number for some in given for number in as_list(some)]
-        hiding = np.flatnonzero(self._fitted()["response"] == "dismiss").tolist()
-        if unknown := [number for number in numbers if number not in hiding]:
+        known = [number for number, rule in enumerate(self._fitted()) if rule.hides]
+        if unknown := [number for number in numbers if number not in known]:
             raise DataError(
-                f"{listing(unknown)}: not a rule that hides. Those are numbered {listing(hiding) or 'none'}."
+                f"{listing(unknown)}: not a rule that hides. Those are numbered {listing(known) or 'none'}."
             )
         return self._record(*(self._decision(int(number), accepted) for number in numbers))
+
+
+Job = tuple[PrefMiner, Coded]
+
+
+def learn(jobs: Sequence[Job]) -> None:
+    """Fit miners that have the same settings, each to its own checked log. Together they take less time."""
+    like, found = jobs[0][0], []
+    types = [log.once(learnt, like.language, like.n_days, like.radius) for _, log in jobs]
+    logs = [_to_mine(log, own, like.context) for (_, log), own in zip(jobs, types, strict=True)]
+    if like.precision is not None:
+        found = trusted(logs, like.precision, like.max_context)
+    else:
+        for (_, whole), log in zip(jobs, logs, strict=True):
+            usual = min(1, whole.day.max(initial=0) / max(1, 2 * len(log.day)))
+            thresholds = usual if like.min_support is None else like.min_support, like.confidence or 0
+            found.append(list(pruned(supported(log, *thresholds, like.max_context, like.support_of))))
+    for (miner, _), own, rules in zip(jobs, types, found, strict=True):
+        miner.types, miner.mined = own, in_order(rules, like.context)
+        miner._with([one.among(own) for one in miner.decisions])
+
+
+def _to_mine(log: Coded, types: TitleTypes, context: Sequence[str]) -> Typed:
+    """The log with its types, less its reminders."""
+    mined = log[rows := ~log.from_apps(types.reminders)]
+    apps = [*{kind.name: kind.app for kind in types.types}.values()]
+    columns = {name: mined.column(name) for name in context}
+    return Typed.of(
+        log.once(typed, types)[rows],
+        columns,
+        mined.dismissed,
+        mined.day,
+        np.array([*map(apps.index, apps)], int),
+    )

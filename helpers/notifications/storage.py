@@ -7,14 +7,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ..arrays import Array
 from ..errors import DataError
 from ..writing import write_whole
 from .clustering import TitleTypes, Type
 from .decisions import Decision
+from .rules.rule import FIGURES, Rule, contexts
 
 KIND, FORMAT, MAX_BYTES = "PrefMiner", 2, 200_000_000
 Settings = dict[str, Any]
@@ -28,12 +27,11 @@ def save(
     path: Path,
     overwrite: bool,
     settings: Settings,
-    mined: dict[str, Array],
+    rules: pd.DataFrame,
     types: TitleTypes,
     decisions: list[Decision],
 ) -> None:
     """Write the file whole or not at all."""
-    rules = pd.DataFrame(mined).astype(object)
     if path.exists() and not overwrite:
         raise DataError(f"{path} exists. Give another name, or `overwrite=True`.")
     saved = {
@@ -41,7 +39,7 @@ def save(
         "format": FORMAT,
         "settings": settings,
         "types": asdict(types),
-        "rules": rules.where(rules.notna(), None).to_dict("list"),
+        "rules": rules.astype(object).where(rules.notna(), None).to_dict("list"),
         "decisions": [asdict(decision) for decision in decisions],
     }
     try:
@@ -54,7 +52,10 @@ def save(
 
 
 def _types(saved: Any) -> TitleTypes:
-    return TitleTypes(**saved | {"types": [Type(**one) for one in saved["types"]]})
+    return TitleTypes(
+        **saved
+        | {"types": [Type(**one | {"cores": list(map(tuple, one["cores"]))}) for one in saved["types"]]}
+    )
 
 
 def _upgraded(
@@ -67,13 +68,13 @@ def _upgraded(
     known, wanted = types, (app.casefold(), set(keywords))
     kinds = [kind for kind in types.types if (kind.app.casefold(), set(kind.keywords)) == wanted]
     if not kinds:
-        kinds = [Type(app, app, keywords, [keywords])]
+        kinds = [Type(app, app, keywords, [tuple(keywords)])]
         known = replace(types, types=kinds, terms=sorted({*keywords, *(types.terms if accepted else ())}))
     return [Decision.on(known, kind.name, context, accepted).among(types) for kind in kinds]
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[Settings, dict[str, Array], TitleTypes, list[Decision]]]:
+def opened(path: Path) -> Iterator[tuple[Settings, list[Rule], TitleTypes, list[Decision]]]:
     """What `save` wrote. An error while it is tried out means that the file is damaged."""
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -81,13 +82,14 @@ def opened(path: Path) -> Iterator[tuple[Settings, dict[str, Array], TitleTypes,
         saved = json.loads(path.read_bytes())
         if saved["kind"] != KIND or saved["format"] > FORMAT:
             raise _Unusable(f"{path.name} was saved by a newer version, or by another program.")
-        types, context = _types(saved["types"]), ["type", *saved["settings"]["context"]]
+        types, table = _types(saved["types"]), pd.DataFrame(saved["rules"], dtype=object)
         if saved["format"] == 1:
             decisions = [new for one in saved["decisions"] for new in _upgraded(types, **one)]
         else:
             decisions = [Decision(**one | {"known": _types(one["known"])}) for one in saved["decisions"]]
-        mined = {name: np.array(v, object if name in context else None) for name, v in saved["rules"].items()}
-        yield saved["settings"], mined | {"response": mined["response"].astype(str)}, types, decisions
+        figures = [table[name] for name in [*FIGURES, "expected"][: 4 + ("expected" in table)]]
+        mined = list(map(Rule, table["type"], contexts(table, saved["settings"]["context"]), *figures))
+        yield saved["settings"], mined, types, decisions
     except _Unusable:
         raise
     except OSError as error:

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Iterable, Set
+from functools import cache, lru_cache
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Array
 from ..errors import check_one_of
@@ -14,29 +14,24 @@ from ..tables.names import fold
 
 # scikit-learn's English stop words hold a few that carry a notification's whole meaning.
 MEANINGFUL = "amount back bill call empty fire full interest move show system top"
-Terms = tuple[str, ...]  # A title's, sorted.
-WORDLESS = ("",)  # A title with no words has this one term, so that it meets the type of its app alone.
 UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+ENDINGS = re.compile(r"['’](s|t|re|ve|ll|d|m)\b")
 MAX_TITLE = 500
+Terms = tuple[str, ...]
+WORDLESS = ("",)  # A title with no words has this one term, so that it meets the type of its app alone.
 
 
 @cache
 def _letter_or_space(character: str) -> str:
-    kept = (
-        unicodedata.category(character)[0] in "LM"
-        and not "\ufe00" <= character <= "\ufe0f"
-        and character != "\u20e3"
-    )
-    return character if kept else " "
+    emoji_mark = "\ufe00" <= character <= "\ufe0f" or character == "\u20e3"
+    return character if unicodedata.category(character)[0] in "LM" and not emoji_mark else " "
 
 
 @lru_cache(maxsize=100_000)
-def _words(text: str) -> tuple[str, ...]:
+def _words(text: str) -> Terms:
     """The words of any script, in lower case. Punctuation, numbers and emoji are gone."""
-    text = re.sub(r"['’](s|t|re|ve|ll|d|m)\b", "", fold(text[:MAX_TITLE]))
-    return tuple(
-        word for word in "".join(map(_letter_or_space, text)).split() if len(word) > 1 or UNSPACED.match(word)
-    )
+    letters = "".join(map(_letter_or_space, ENDINGS.sub("", fold(text[:MAX_TITLE]))))
+    return tuple([word for word in letters.split() if len(word) > 1 or UNSPACED.match(word)])
 
 
 @cache
@@ -45,9 +40,8 @@ def language_tools(language: str) -> tuple[Callable[[str], str], frozenset[str]]
     import snowballstemmer
     import stop_words
 
-    check_one_of(
-        "language", language, sorted(set(snowballstemmer.algorithms()) & set(stop_words.AVAILABLE_LANGUAGES))
-    )
+    known = set(snowballstemmer.algorithms()) & set(stop_words.AVAILABLE_LANGUAGES)
+    check_one_of("language", language, sorted(known))
     if language == "english":
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
@@ -67,39 +61,75 @@ def names(senders: Iterable[str], language: str) -> tuple[frozenset[str], str]:
 class Titles:
     """A whole log's titles as terms, less stop words, the app's name and what the pattern `inside` matches.
 
-    `codes` are their places among the distinct `terms`. Names are still in: each part of a log has its own.
+    `codes` are the rows' places among the `distinct` titles, each an app and terms. Senders' names are still
+    in, since each part of a log has its own. A token is one term of one distinct title.
     """
 
-    def __init__(self, titles: Iterable[tuple[str, str]], language: str, inside: str) -> None:
+    def __init__(self, log: pd.DataFrame, language: str, inside: str) -> None:
         stem, stop = language_tools(language)
-        own = cache(lambda app: set(map(stem, _words(app))))
-        useful = cache(lambda app: cache(lambda word: word not in stop and stem(word) not in own(app)))
-        distinct, codes = dict[tuple[str, tuple[str, ...]], int](), []
-        for app, title in titles:
+        own, places = cache(lambda app: set(map(stem, _words(app)))), dict[tuple[str, Terms], int]()
+
+        @cache
+        def place(app: str, title: str) -> int:
             words = re.sub(inside, " ", " ".join(_words(title))).split() if inside else _words(title)
-            codes.append(distinct.setdefault((app, tuple(filter(useful(app), words))), len(distinct)))
-        self.codes, self._distinct = np.array(codes, int), distinct
-        self.terms = [tuple(map(stem, words)) for _, words in distinct]
-        self.of_app, self.vocabulary = defaultdict[str, list[int]](list), defaultdict[str, set[str]](set)
-        for (app, _), place in self._distinct.items():
-            self.of_app[app].append(place)
-            self.vocabulary[app].update(self.terms[place])
-        self._reduced = lru_cache(maxsize=4 * len(self.of_app) + 32)(self._reduce)
+            useful = [word for word in words if word not in stop and stem(word) not in own(app)]
+            return places.setdefault((app, tuple(useful)), len(places))
 
-    @cached_property
-    def spelt(self) -> list[dict[str, tuple[str, str, str]]]:
-        """For each title and each of its terms: the app, the term and its word."""
-        both = zip(self._distinct, self.terms, strict=True)
-        return [{t: (app, t, w) for t, w in zip(terms, words, strict=True)} for (app, words), terms in both]
+        self.codes = np.fromiter(map(place, log["app"].tolist(), log["title"].tolist()), np.intp)
+        self.apps, self.terms = [app for app, _ in places], [tuple(map(stem, words)) for _, words in places]
+        self.spellings, self.vocabulary, tokens = (
+            dict[tuple[str, str, str], int](),
+            dict[str, int](),
+            list[int](),
+        )
+        for title, ((app, words), terms) in enumerate(zip(places, self.terms, strict=True)):
+            for term, word in dict(zip(terms, words, strict=True)).items():
+                spelling = self.spellings.setdefault((app, term, word), len(self.spellings))
+                tokens += (
+                    title,
+                    self.vocabulary.setdefault(term, len(self.vocabulary)),
+                    spelling,
+                    terms.count(term),
+                )
+        self.title, self.term, self.spelling, times = np.array(tokens, np.intp).reshape(-1, 4).T.copy()
+        self.marks = np.random.default_rng(0).random(len(self.vocabulary))[self.term] * times
+        self.app = pd.factorize(np.array(self.apps, object))[0]
+        self.reduced = lru_cache(maxsize=1)(self._reduced)
 
-    def reduced(self, app: str, kept: set[str], names: frozenset[str]) -> tuple[Array, Array, list[Terms]]:
-        """An app's titles; which each becomes, with only the `kept` terms and no `names`; and those."""
-        places, codes, found = self._reduced(app, frozenset(self.vocabulary[app] & kept) - names)
-        codes, bare = codes.copy(), codes == 0  # With no term left, it is wordless if all were names.
-        codes[bare] = [names.issuperset(self.terms[place]) for place in places[bare].tolist()]
-        return places, codes, found
+    def common(self, rows: Array, least: float) -> dict[tuple[str, str], str]:
+        """For each term that is in `least` of these rows or more, and each app: its commonest word."""
+        uses = np.bincount(self.codes[rows], minlength=len(self.terms))[self.title]
+        common = (np.bincount(self.term, uses) >= least)[self.term]
+        counts, spellings = np.bincount(self.spelling, uses * common), list(self.spellings)
+        ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]  # In a tie, the first met.
+        return {spellings[n][:2]: spellings[n][2] for n in ranked[::-1].tolist()}
 
-    def _reduce(self, app: str, kept: frozenset[str]) -> tuple[Array, Array, list[Terms]]:
-        places, found = self.of_app[app], dict[Terms, int]({(): 0, WORDLESS: 1})
-        left = (tuple(sorted(filter(kept.__contains__, self.terms[place]))) for place in places)
-        return np.array(places), np.array([found.setdefault(one, len(found)) for one in left]), list(found)
+    def readings(self, rows: Array, names: Set[str]) -> Array:
+        """Each row's reading. A title has two: the second is for when it holds nothing but `names`."""
+        wordless = np.bincount(self.title, ~self._among(names), len(self.terms)) == 0
+        codes = self.codes[rows]
+        return codes + len(self.terms) * wordless[codes]
+
+    def _among(self, terms: Set[str]) -> Array:
+        """Whether each token is one of these terms."""
+        flags = np.zeros(len(self.vocabulary), bool)
+        flags[[self.vocabulary[term] for term in terms if term in self.vocabulary]] = True
+        return flags[self.term]
+
+    def _reduced(self, kept: Set[str]) -> tuple[Array, list[tuple[str, Terms]]]:
+        """What each reading becomes with only the `kept` terms, as a place in a list of apps and terms.
+
+        Each term has a random mark. An app's titles with the same sum of marks are the same, so one will do.
+        """
+        sums = self.app + np.bincount(self.title, self.marks * self._among(kept), len(self.terms))
+        _, example, codes = np.unique(sums, return_index=True, return_inverse=True)
+        left = [
+            (self.apps[n], tuple(sorted(filter(kept.__contains__, self.terms[n])))) for n in example.tolist()
+        ]
+        places: dict[tuple[str, Terms], int] = {}
+        first = [places.setdefault(title, len(places)) for title in left]
+        second = [
+            place if terms else places.setdefault((app, WORDLESS), len(places))
+            for place, (app, terms) in zip(first, left, strict=True)
+        ]
+        return np.array([first, second], np.intp).take(codes, 1).ravel(), list(places)

@@ -1,14 +1,16 @@
 """Using rules: the most specific match decides, and with no rule or a tie the notification is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from ...arrays import Array, factorized
-from ...tables.columns import plain_value
+from ...arrays import Array
 from ...tables.files import Source, read_table
-from .counting import RESERVED, Column, coded, joint_codes
+from .columns import RESERVED, Column, coded, joint_codes
+from .rule import Context, Rule, contexts
+
+Columns = Callable[[str], Column]  # A log's columns, by name.
 
 
 def apply_rules(rules: Source, typed_log: pd.DataFrame) -> pd.Series:
@@ -21,42 +23,38 @@ def apply_rules(rules: Source, typed_log: pd.DataFrame) -> pd.Series:
     """
     table = read_table(rules, {"type": "type", "response": "response"}, allow_empty=True)
     codes, values = table.values("response")
-    table.refuse(
-        "response", ~np.isin(np.array(values, object), ["accept", "dismiss"])[codes], "not accept or dismiss."
-    )
+    says = np.array(values, object)[codes]
+    table.refuse("response", (says != "accept") & (says != "dismiss"), "not accept or dismiss.")
     taken = {*RESERVED, *table.columns.values()}
     context = [name for name in table.frame if name not in taken and not str(name).startswith("Unnamed: ")]
     log = read_table(typed_log, {name: name for name in ["type", *context]})
-    says = np.array([value == "dismiss" for value in values])[codes]
-    given = [Column(*factorized(one)) for one in [table["type"], *(table.frame[name] for name in context)]]
-    found = deciding(given, says, [coded(log[name]) for name in log.columns])
-    return pd.Series(np.append(says, False)[found], log.frame.index, name="hidden")
+    listed = list(map(Rule, coded(table["type"]).cells, contexts(table.frame, context), says))
+    columns = {name: coded(log[name]) for name in log.columns}
+    key, example = joint_codes(column.codes for column in columns.values())
+    distinct = {name: column[example] for name, column in columns.items()}
+    found = hiding(listed, distinct["type"], distinct.__getitem__)
+    return pd.Series(found[key], log.frame.index, name="hidden")
 
 
-def _like(rules: Column, log: Column) -> Array:
-    """A column of rules in the log's codes. A value that the log lacks gets a code that matches nothing."""
-    known = {plain_value(value): code for code, value in enumerate(log.values)} | {None: -1}
-    return np.array([*(known.get(plain_value(v), len(log.values)) for v in rules.values), -1])[rules.codes]
+def within(among: Array, context: Context, columns: Columns) -> Array:
+    """Those `among` the notifications that meet every condition."""
+    for name, value in context:
+        among = among & columns(name).has(value)
+    return among
 
 
-def deciding(rules: Sequence[Column], dismiss: Array, log: Sequence[Column]) -> Array:
+def deciding(rules: Sequence[Rule], types: Column, columns: Columns) -> Array:
     """For each notification, the place of the rule that decides it, or -1.
 
-    `rules` and `log` are columns: the type, then each feature. In a tie, a rule to accept decides.
+    Each rule in turn takes all that it matches, so the last is the one that wins: it has more
+    conditions, or else it accepts, or else it stands earlier in the table.
     """
-    n, size = len(dismiss), len(log[0].codes)
-    if not n:
-        return np.full(size, -1)
-    given = np.array([_like(*pair) for pair in zip(rules, log, strict=True)])
-    # A higher rank wins: more conditions, then accepting, then standing earlier in the table.
-    rank = (2 * (given >= 0).sum(axis=0) + ~dismiss) * n + np.arange(n)[::-1]
-    best, patterns = np.full(size, -1), (2 ** np.arange(len(given), dtype=np.int64)) @ (given >= 0)
-    for pattern in set(patterns[given[0] >= 0].tolist()):
-        some = np.flatnonzero(patterns == pattern)
-        used = np.flatnonzero(given[:, some[0]] >= 0).tolist()
-        both = (np.append(given[column, some], log[column].codes) for column in used)
-        key, example = joint_codes(both, len(some) + size)
-        top = np.full(len(example), -1)
-        np.maximum.at(top, key[: len(some)], rank[some])
-        best = np.maximum(best, top[key[len(some) :]])
-    return np.where(best < 0, -1, n - 1 - best % n)
+    decided = np.full(len(types.codes), -1)
+    for n in sorted(range(len(rules)), key=lambda n: (len(rules[n].context), not rules[n].hides, -n)):
+        decided[within(types.has(rules[n].type), rules[n].context, columns)] = n
+    return decided
+
+
+def hiding(rules: Sequence[Rule], types: Column, columns: Columns) -> Array:
+    """For each notification, whether the rule that decides it hides it."""
+    return np.array([*(rule.hides for rule in rules), False])[deciding(rules, types, columns)]

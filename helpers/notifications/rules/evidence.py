@@ -11,25 +11,24 @@ import heapq
 import math
 from collections.abc import Callable
 from itertools import chain, combinations, islice
-from typing import Any
 
 import numpy as np
 
-from ...arrays import Array, expit
+from ...arrays import Array, expit, logit
 from ...errors import check_count
-from .counting import Cells, Counted, joint_codes
+from .columns import joint_codes
+from .counting import Cells, Counted
 
 # Spaced more closely near 0 and 1, so that equal weights on them are Jeffreys' prior.
 RATES = np.sin(np.linspace(0.12, np.pi / 2 - 0.12, 17)) ** 2
-EVEN = 1 / len(RATES)
-MAX_SPLITS, ROUNDS = 24, 8
+EVEN, ODDS, MISSES = 1 / len(RATES), logit(RATES), np.log1p(-RATES)
+MAX_SPLITS, ROUNDS, FORECASTS = 24, 8, 3
 GUESS = 4  # What is assumed before seeing a log counts as this many types.
 WORTH_A_SPLIT = 0.15  # A split this probable is used. Its parts are joined again if all are hidden.
-TINY = 1e-200  # No likelihood falls further than this below the best, so that each has a logarithm.
 
 
-def _splits(codes: Array, dismissed: Array, weights: Array, most: int) -> tuple[list[tuple[int, ...]], Array]:
-    """The plain types, then the most promising ways to split them; and their priors in each forecast."""
+def _splits(codes: Array, dismissed: Array, weights: Array, most: int) -> dict[tuple[int, ...], list[float]]:
+    """One person's plain types, then the most promising ways to split them; with each forecast's prior."""
     features = range(1, len(codes))
 
     def prior(split: tuple[int, ...]) -> float:
@@ -40,7 +39,7 @@ def _splits(codes: Array, dismissed: Array, weights: Array, most: int) -> tuple[
 
         kept = cells.matches - cells.dismissed
         fit = betaln(cells.dismissed + 1, kept + 1).sum() + np.log(2) * cells.matches.sum()
-        return float(fit + np.log(prior(cells.features)))
+        return float(fit + np.log(prior(cells.columns[1:])))
 
     if sum(math.comb(len(features), n + 1) for n in range(most)) <= MAX_SPLITS:
         every = (split for n in range(most) for split in combinations(features, n + 1))
@@ -48,118 +47,148 @@ def _splits(codes: Array, dismissed: Array, weights: Array, most: int) -> tuple[
     else:
         # A trace of weight keeps a place for the rows that a forecast does not learn from.
         rivals = (islice(Counted(codes, dismissed, weight + 1e-9).cells(most), 1, None) for weight in weights)
-        chosen = [[best.features for best in heapq.nlargest(MAX_SPLITS, some, promise)] for some in rivals]
-    splits = list(dict.fromkeys(chain([()], *reversed(chosen))))
-    priors = np.array([[prior(split) * (split in [(), *own]) for split in splits] for own in chosen])
-    return splits, priors / priors.sum(axis=1, keepdims=True)
+        chosen = [[best.columns[1:] for best in heapq.nlargest(MAX_SPLITS, some, promise)] for some in rivals]
+    splits = chain([()], *reversed(chosen))
+    return {split: [prior(split) * (split in [(), *own]) for own in chosen] for split in splits}
 
 
-def likelihoods(dismissed: Array, matches: Array) -> tuple[Array, Array]:
-    """Rates x counts: each count's likelihood, as a share of its best; and the logarithm of that best."""
-    missed = matches - dismissed
-    return _scaled(np.multiply.outer(np.log(RATES), dismissed) + np.multiply.outer(np.log1p(-RATES), missed))
+def log_likelihoods(dismissed: Array, matches: Array) -> Array:
+    """The log-likelihood of some counts, with a first axis for the rate."""
+    return np.multiply.outer(ODDS, dismissed) + np.multiply.outer(MISSES, matches)
 
 
-def _scaled(logs: Array) -> tuple[Array, Array]:
+def scaled(logs: Array) -> tuple[Array, Array]:
+    """Each likelihood as a share of that at the best rate; and the logarithm of that best."""
     top = logs.max(axis=0)
-    return np.exp(logs - top) + TINY, top
+    return np.exp(logs - top), top
 
 
-def _adder(owner: Array, size: int, forecasts: int) -> Callable[[Array], Array]:
+def _adder(owner: Array, size: int) -> Callable[[Array], Array]:
     """A function that sums the last axis into `size` owners. Before it come forecasts, and perhaps rates."""
-    cells = (np.arange(len(RATES) * forecasts)[:, None] * size + owner).ravel()
+    cells = np.add.outer(np.arange(len(RATES) * FORECASTS) * size, owner).ravel()
 
     def add(values: Array) -> Array:
-        sums = np.bincount(cells[: values.size], values.ravel(), values.size // len(owner) * size)
-        return sums.reshape(*values.shape[:-1], size)
+        shape = *values.shape[:-1], size
+        return np.bincount(cells[: values.size], values.ravel(), math.prod(shape)).reshape(shape)
 
     return add
 
 
-def _up(like: Array, habits: Any, own: Any) -> tuple[Array, Array, Array]:
-    """From each child's likelihood by rate: its likelihood by its parent's rate; the part of that in which
-    it shares the rate; and by its own rate, the part in which it does not."""
-    shares, alone = (1 - own) * like, own * habits * like
-    return shares + alone.sum(axis=0), shares, alone
+def _up(like: Array, prior: Array) -> Array:
+    """From a child's likelihood by its own rate, that by its parent's.
 
-
-def _down(parent: Array, message: Array, shares: Array, alone: Array) -> tuple[Array, Array]:
-    """Each child's posterior, and the part of it that is a habit of its own."""
-    rest = parent / message
-    own = rest.sum(axis=0) * alone
-    return rest * shares + own, own
-
-
-def _leaves(codes: Array, splits: list[tuple[int, ...]]) -> tuple[Array, Array, Array, Array]:
-    """Each row's leaf in each split, end to end; and each leaf's type, split and context, as codes.
-
-    A row that lacks a split's context joins a spare leaf of its type.
+    `prior` is the odds that it has a habit of its own at each rate, against sharing its parent's rate.
     """
-    size = codes.shape[1]
-    contexts = [joint_codes(codes[list(split)], size)[0] for split in splits]
-    known = [(codes[list(split)] >= 0).all(axis=0) for split in splits]
-    split, kind = np.arange(len(splits)).repeat(size), np.tile(codes[0], len(splits))
-    context = joint_codes([split, np.where(known, contexts, -1).ravel()], len(split))[0]
-    leaf, example = joint_codes([kind, context], len(split))
-    return leaf, kind[example], split[example], context[example]
+    return like + np.einsum("r...,r...", prior, like)
 
 
+def _down(parent: Array, message: Array, prior: Array) -> tuple[Array, Array]:
+    """From a parent's posterior and a child's `_up`, the child's posterior over its likelihood: the part in
+    which it shares the parent's rate, and that in which it has a habit of its own."""
+    shared = parent / message
+    return shared, shared.sum(axis=0) * prior
+
+
+def _ways(
+    codes: Array, dismissed: Array, weights: Array, person: Array, people: int, most: int
+) -> tuple[Array, Array]:
+    """Columns x splits x people: the columns that a split uses. And forecasts x splits x people: its prior."""
+    rows = np.equal.outer(np.arange(people), person)
+    found = [_splits(codes[:, own], dismissed[own], weights[:, own], most) for own in rows]
+    used = np.zeros((len(codes), max(map(len, found)), len(found)), bool)
+    priors = np.zeros((FORECASTS, *used.shape[1:]))
+    for who, splits in enumerate(found):
+        for place, (split, prior) in enumerate(splits.items()):
+            used[[0, *split], place, who], priors[:, place, who] = True, prior
+    return used, priors / priors.sum(axis=1, keepdims=True)
+
+
+def _leaves(codes: Array, who: Array, used: Array) -> tuple[Array, Array, Array, Array]:
+    """Each row's leaf in each split after the plain one, end to end; each leaf's split and type, and its
+    context; and each context's person. A row that lacks a split's context joins a spare leaf of its type.
+    """
+    used = used[1:, 1:, who]
+    split, row = np.indices(used.shape[1:]).reshape(2, -1)
+    known = ~(used & (codes[1:, None] < 0)).any(axis=0)
+    values = (np.where(own & known, column, -1).ravel() for own, column in zip(used, codes[1:], strict=True))
+    context, example = joint_codes(chain([who[row], split], values))
+    leaf, first = joint_codes([codes[0, row], context])
+    return leaf, np.array([split[first] + 1, codes[0, row[first]]]), context[first], who[row[example]]
+
+
+@np.errstate(divide="ignore")  # A split that a forecast did not choose has no chance in it.
 def expected_dismissal(
-    codes: Array, dismissed: Array, weights: Array, app: Array, max_context: int
-) -> tuple[Array, list[tuple[int, ...]]]:
-    """Forecasts x rows: the expected dismissal rate. And the features that split each type in the last.
+    codes: Array, dismissed: Array, weights: Array, app: Array, person: Array, most: int
+) -> tuple[Array, Array]:
+    """Forecasts x rows: the expected dismissal rate. And columns x types: those that split it in the last.
 
-    `codes` is (type, each feature) x rows, and `app` is each type's app. Each forecast has its own
-    `weights` for the rows. All are made together, in arrays of rates x forecasts x leaves, types or apps.
+    `codes` is (type, each feature) x rows, and each type has an `app` and a `person`. Each forecast has its
+    own `weights` for the rows. People's trees are apart, and are only worked out side by side, in arrays of
+    rates x forecasts x leaves, types, apps or people.
     """
-    splits, guess = _splits(codes, dismissed, weights, check_count("max_context", max_context, 0, 5))
-    (forecasts, n), types, apps = guess.shape, len(app), app.max() + 1
-    leaf, kind, split, context = _leaves(codes, splits)
-    counts = [np.array([np.bincount(leaf, np.tile(w, n)) for w in x]) for x in (weights * dismissed, weights)]
-    like, top = likelihoods(*counts)
-    owner, is_split = split * types + kind, split > 0
-    by_owner, by_app = _adder(owner, n * types, forecasts), _adder(app, apps, forecasts)
-    by_context = _adder(context, context.max() + 1, forecasts)
-    tops = by_owner(top).reshape(forecasts, n, types)
+    kind, who, people = codes[0], person[codes[0]], person[-1] + 1
+    used, guess = _ways(codes, dismissed, weights, who, people, check_count("max_context", most, 0, 5))
+    leaf, place, context, context_person = _leaves(codes, who, used)
+    app, example = joint_codes([person, app])
+    counts, shape, app_person = (
+        np.array([weights * dismissed, weights]),
+        (used.shape[1], len(app)),
+        person[example],
+    )
+    plain = log_likelihoods(*_adder(kind, len(app))(counts))
+    leaf_like, top = scaled(log_likelihoods(*_adder(leaf, len(context))(np.tile(counts, shape[0] - 1))))
+    owner = place[0] * len(app) + place[1]
+    by_owner, by_app = _adder(owner, math.prod(shape)), _adder(app, len(example))
+    by_context = _adder(context, len(context_person))
+    apps, types, contexts = (np.eye(people)[own] for own in (app_person, person, context_person))
+    n_apps, n_types = apps.sum(axis=0), types.sum(axis=0)
 
-    habits: Any = EVEN
-    own_app = own_type = np.full((forecasts, 1), 0.5)
-    leaf_habits, own_leaf, chances, fits = habits, 0.6 * is_split, guess, list[Array]()
-    for _ in range(ROUNDS):
-        leaves = _up(like, leaf_habits, own_leaf)
-        with np.errstate(divide="ignore"):
-            logs = by_owner(np.log(leaves[0])).reshape(-1, *tops.shape) + (tops + np.log(chances)[..., None])
+    habits, chances = np.full((len(RATES), FORECASTS, people), EVEN), guess
+    app_odds = type_odds = np.ones(people)
+    odds = np.full((FORECASTS, len(contexts)), 1.5)
+    context_prior = habits[..., :1] * odds
+    for step in range(ROUNDS):
+        app_prior, type_prior = (habits * app_odds).take(app_person, 2), (habits * type_odds).take(person, 2)
+        from_leaves = _up(leaf_like, leaf_prior := context_prior.take(context, 2))
+        scale = by_owner(top - np.log1p(odds).take(context, 1)).reshape(-1, *shape) + np.log(chances).take(
+            person, 2
+        )
+        logs = by_owner(np.log(from_leaves)).reshape(-1, *scale.shape) + scale
+        logs[:, :, 0] += plain
         type_top = logs.max(axis=0).max(axis=1)
         by_split = np.exp(logs - type_top[:, None])
-        type_like = by_split.sum(axis=2) + TINY
-        of_types = _up(type_like, habits, own_type)
-        app_like, app_top = _scaled(by_app(np.log(of_types[0])))
-        of_apps = _up(app_like, habits, own_app)
-        person, person_top = _scaled(np.log(of_apps[0]).sum(axis=2, keepdims=True) + np.log(habits))
-        total = person.sum(axis=0)
-        fits = fits or [(np.log(total) + person_top)[:, 0] + app_top.sum(axis=1) + type_top.sum(axis=1)]
-        person /= total
+        from_types = _up(type_like := by_split.sum(axis=2), type_prior)
+        app_like, app_top = scaled(by_app(np.log(from_types)))
+        from_apps = _up(app_like, app_prior)
+        logs = np.log(from_apps) @ apps + np.log(habits)
+        total = np.logaddexp.reduce(logs)
+        if not step:
+            fit = total + app_top @ apps + type_top @ types - (n_apps + n_types) * np.log(2)
 
-        app_rates, app_own = _down(person, *of_apps)
-        type_rates, type_own = _down(app_rates.take(app, 2), *of_types)
-        joint = by_split * (type_rates / type_like)[:, :, None]
-        leaf_rates, leaf_own = _down(joint.reshape(-1, forecasts, n * types).take(owner, 2), *leaves)
+        of_people = np.exp(logs - total)
+        shared, app_own = _down(of_people.take(app_person, 2), from_apps, app_prior)
+        shared, type_own = _down(((shared + app_own) * app_like).take(app, 2), from_types, type_prior)
+        joint = by_split * (shared + type_own)[:, :, None]
+        shared, leaf_own = _down(
+            joint.reshape(len(RATES), FORECASTS, -1).take(owner, 2), from_leaves, leaf_prior
+        )
 
-        here, probable = by_context(leaf_own), joint.sum(axis=0)
-        in_apps, in_types, in_leaves = (own.sum(axis=2, keepdims=True) for own in (app_own, type_own, here))
-        seen = person + in_apps + in_types + in_leaves
-        habits = (seen + 2 * GUESS * EVEN) / (seen.sum(axis=0) + 2 * GUESS)
-        chances = (probable.sum(axis=2) + GUESS * guess) / (types + GUESS)
-        own_app = (in_apps.sum(axis=0) + 0.5) / (apps + 1)
-        own_type = (in_types.sum(axis=0) + 0.5) / (types + 1)
-        differed, tried = here.sum(axis=0), by_context(leaf_rates.sum(axis=0))
-        leaf_habits = ((here + habits) / (differed + 1)).take(context, 2)
-        own_leaf = ((differed + 0.6) / (tried + 1)).take(context, 1) * is_split
+        here, probable = by_context(leaf_own * leaf_like), joint.sum(axis=0)
+        in_apps, in_types = (app_own * app_like) @ apps, (type_own * type_like) @ types
+        seen = of_people + in_apps + in_types + here @ contexts + 2 * GUESS * EVEN
+        habits = seen / seen.sum(axis=0)
+        chances = (probable @ types + GUESS * guess) / (n_types + GUESS)
+        own_apps, own_types = in_apps.sum(axis=0) + 0.5, in_types.sum(axis=0) + 0.5
+        app_odds, type_odds = own_apps / (n_apps + 1 - own_apps), own_types / (n_types + 1 - own_types)
+        differed, tried = here.sum(axis=0), by_context(probable.reshape(FORECASTS, -1).take(owner, 1))
+        odds = (differed + 0.6) / (tried - differed + 0.4)
+        context_prior = (here + habits.take(context_person, 2)) * (odds / (differed + 1))
 
-    expected = (leaf_rates.T @ RATES)[leaf].reshape(n, -1, forecasts).sum(axis=0)
-    # At even odds, the person has no habits at all. The first round learnt nothing, so it is a fair rival.
-    same, top = likelihoods(weights @ dismissed, weights.sum(axis=1))
-    alike = np.log(same.mean(axis=0)) + top
-    expected += expit(alike - fits[0]) * (RATES @ same / same.sum(axis=0) - expected)
+    in_leaves = (((shared + leaf_own) * leaf_like).T @ RATES)[leaf].reshape(-1, len(kind), FORECASTS)
+    expected = (in_leaves.sum(axis=0) + (joint[:, :, 0].T @ RATES)[kind]).T
+    # At even odds, a person has no habits at all. The first round learnt nothing, so it is a fair rival.
+    same, top = scaled(plain @ types)
+    alike, rate = expit(np.log(same.mean(axis=0)) + top - fit), (same.T @ RATES).T / same.sum(axis=0)
+    expected += alike[:, who] * (rate[:, who] - expected)
     probable[-1, 0] = WORTH_A_SPLIT
-    return expected.T, [splits[best] for best in probable[-1].argmax(axis=0)]
+    return expected, used[:, probable[-1].argmax(axis=0), person]

@@ -5,16 +5,17 @@ clear several at once, have moods, and change their minds. The constants here we
 people who do all three.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
-from .counting import joint_codes
-from .evidence import EVEN, RATES, expected_dismissal, likelihoods
+from .evidence import EVEN, RATES, log_likelihoods, scaled
+from .rule import Typed
 
 MOST_DAYS, FEWEST_DAYS, FEWEST_TESTED = 90, 3, 8
-CUTS = (0.4, 0.7)  # Each rehearsal learns from this share of the days, and forecasts the rest.
+CUTS = (0.4, 0.7, 1)  # Each forecast learns from this share of the days. A rehearsal is tested on the rest.
 # The chance, each night, that a habit is replaced; and how likely each chance is before seeing a log.
 HAZARDS = np.array([1e-9, 0.004, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32])
 HAZARD_PRIOR = 0.4 ** np.arange(len(HAZARDS))
@@ -26,98 +27,99 @@ SHORTFALL, MOOD, SWING, CHANCE = 4, 25, 4, 0.65
 
 
 class History(NamedTuple):
-    """Typed notifications: `codes` is (type, each feature) x rows. Days count from 0."""
+    """Some people's typed notifications. `codes` is (type, each feature) x rows, and no two share a type."""
 
     codes: Array
     dismissed: Array
-    day: Array
-    weight: Array
-    swing: float
+    who: Array
+    day: Array  # Counted from 0 for each person.
+    days: Array  # Each person's number of days.
 
     @classmethod
-    def of(cls, codes: Array, dismissed: Array, day: Array) -> "History":
-        """The typed rows of the latest `MOST_DAYS` days."""
-        day = day - max(0, day.max(initial=0) + 1 - MOST_DAYS)
-        kept = (codes[0] >= 0) & (day >= 0)
-        codes, dismissed, day = codes[:, kept].astype(int), dismissed[kept], day[kept]
-        return cls(codes, dismissed, day, *weights(codes[0], dismissed, day))
-
-    @property
-    def days(self) -> int:
-        """How many days it spans."""
-        return int(self.day.max(initial=-1)) + 1
-
-    @property
-    def cuts(self) -> list[int]:
-        """The number of days that each rehearsal learns from."""
-        return sorted({round(share * self.days) for share in CUTS})
-
-    def forecasts(self, app: Array, max_context: int) -> tuple[Array, list[tuple[int, ...]]]:
-        """`expected_dismissal` for every row: in each rehearsal, and last from all the days."""
-        key, example = joint_codes([*self.codes, self.dismissed], len(self.day))
-        known = np.array(
-            [np.bincount(key, self.weight * (self.day < cut)) for cut in [*self.cuts, self.days]]
+    def of(cls, logs: Sequence[Typed]) -> "History":
+        """The typed rows of the latest `MOST_DAYS` days of each log."""
+        parts, days, types = [], [], 0
+        for who, log in enumerate(logs):
+            day = log.day - max(1, log.day.max(initial=0) + 1 - MOST_DAYS)
+            rows = ((log.codes[0] >= 0) & (day >= 0)).nonzero()[0]
+            codes = log.codes.take(rows, 1)
+            codes[0] += types
+            parts.append((codes, log.dismissed[rows], np.full(len(rows), who), day[rows]))
+            days.append(day[rows].max(initial=-1) + 1)
+            types += len(log.app)
+        return cls._make(
+            [*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)), np.array(days)]
         )
-        rates, features = expected_dismissal(
-            self.codes[:, example], self.dismissed[example], known, app, max_context
-        )
-        return rates[:, key], features
+
+    def each(self, values: Array | None, rows: Array | slice = slice(None)) -> Array:
+        """Each person's total of the values, which belong to these `rows`."""
+        return np.bincount(self.who[rows], values, len(self.days))
 
 
-def weights(kind: Array, dismissed: Array, day: Array) -> tuple[Array, float]:
-    """What each row is worth; and the swing, or correlation between a type's responses on one day.
+def weights(history: History) -> tuple[Array, Array]:
+    """What each row is worth; and each person's swing, or correlation between a type's responses on one day.
 
     The weight is one over the design effect, so a burst that gets one response counts about once.
     """
-    group = joint_codes([kind, day], len(kind))[0]
+    kind, group = history.codes[0], history.codes[0] * MOST_DAYS + history.day
     n, others = np.bincount(kind)[kind], np.bincount(group)[group] - 1
-    error = dismissed - np.bincount(kind, dismissed)[kind] / n
+    error = history.dismissed - np.bincount(kind, history.dismissed)[kind] / n
     possible = others * np.bincount(kind, error**2)[kind] / np.maximum(n - 1, 1)
-    shared = np.sum(np.bincount(group, error) ** 2) - error @ error + np.sum(possible / n)
-    swing = float(np.clip(shared / (possible.sum() + 5), 0, 1))
-    return 1 / (1 + others * swing), swing
+    shared = history.each(error * (np.bincount(group, error)[group] - error) + possible / n)
+    swing = (shared / (history.each(possible) + 5)).clip(0, 1)
+    return 1 / (1 + others * swing[history.who]), swing
 
 
-def doubt(history: History, rehearsed: Array, precision: float) -> float:
-    """The log-odds to take off every forecast: infinite, until forecasts have held up on later days.
+def doubt(history: History, said: Array, tests: Array, swing: Array, precision: float) -> Array:
+    """The log-odds to take off each person's forecasts: infinite, until they have held up on later days.
 
     They have if the surest of them, `FEWEST_TESTED` or more, came within a standard error of `precision`.
+    `said` is what each forecast said of each row, and `tests` is the row's weight as a test of that.
     """
-    rehearsal, rows = np.nonzero(history.day >= np.array(history.cuts)[:, None])
-    said = rehearsed[rehearsal, rows]
-    weight, dismissed = history.weight[rows] / np.bincount(rows)[rows], history.dismissed[rows]
-    rank = np.unique(-said.round(12), return_inverse=True)[1]
-    tested, right = (np.bincount(rank, weight * (said > 0.5) * x).cumsum() for x in (1, dismissed))
-    held = right >= precision * tested - np.sqrt(tested * precision * (1 - precision))
-    if not (held & (tested >= FEWEST_TESTED)).any():
-        return np.inf
-    bold = weight * (said > 0.7)
-    shortfall = bold @ (said - dismissed) / (bold.sum() + 20)  # Twenty more that were just as forecast.
-    mood = max(0, history.dismissed.mean() - USUAL) / np.sqrt(history.days)
-    return float(max(0, SHORTFALL * shortfall + MOOD * mood + SWING * history.swing - CHANCE))
-
-
-def drift(history: History, rule: Array) -> tuple[Array, Array]:
-    """Follow the habit behind each rule from day to day, under each of the `HAZARDS`.
-
-    Returns each hazard's probability; and, hazards x rules, the dismissal rate on the last day.
-    """
-    shape = history.days, rule.max() + 1
-    dismissed, matches = (
-        np.bincount(history.day * shape[1] + rule, history.weight * x, np.prod(shape)).reshape(shape)
-        for x in (history.dismissed, 1)
+    forecast, rows = np.nonzero((tests > 0) & (said > 0.5))
+    said, weight, dismissed = said[forecast, rows], tests[forecast, rows], history.dismissed[rows]
+    ranks, rank = np.unique(-said.round(12), return_inverse=True)
+    cell, shape = history.who[rows] * len(ranks) + rank, (len(history.days), len(ranks))
+    tested, right = (
+        np.bincount(cell, x, shape[0] * shape[1]).reshape(shape).cumsum(1)
+        for x in (weight, weight * dismissed)
     )
-    hazard, belief, totals = HAZARDS[:, None, None], np.array(EVEN), []
-    for today in likelihoods(dismissed, matches)[0].swapaxes(0, 1):
-        belief = ((1 - hazard) * belief + hazard * EVEN) * today
-        totals.append(belief.sum(axis=1, keepdims=True))
-        belief /= totals[-1]
-    fit = np.log(totals).sum(axis=(0, 2, 3)) + np.log(HAZARD_PRIOR)
-    return np.exp(fit - np.logaddexp.reduce(fit)), RATES @ belief
+    held = (right >= precision * tested - np.sqrt(tested * precision * (1 - precision))) & (
+        tested >= FEWEST_TESTED
+    )
+    bold = weight * (said > 0.7)
+    # Twenty more are supposed, which were just as forecast.
+    shortfall = history.each(bold * (said - dismissed), rows) / (history.each(bold, rows) + 20)
+    share = history.each(history.dismissed) / history.each(None).clip(1)
+    mood = np.maximum(0, share - USUAL) / np.sqrt(history.days.clip(1))
+    margin = np.maximum(0, SHORTFALL * shortfall + MOOD * mood + SWING * swing - CHANCE)
+    return np.where(held.any(axis=1) & (history.days >= FEWEST_DAYS), margin, np.inf)
 
 
-def ahead(history: History, rule: Array, rate: Array) -> Array:
+def drift(dismissed: Array, matches: Array) -> tuple[Array, Array]:
+    """Follow the habit behind each rule through its counts, days x rules, under each of the `HAZARDS`.
+
+    Returns, as hazards x rules, the log-likelihood and the dismissal rate on the last day.
+    """
+    changes, lasts = np.outer(HAZARDS * EVEN, np.ones(matches.shape[1])), 1 - HAZARDS[:, None]
+    belief, totals = np.array(EVEN), [np.ones_like(changes)]
+    for today in scaled(log_likelihoods(dismissed, matches))[0].swapaxes(0, 1)[:, :, None]:
+        belief = (belief * (lasts / totals[-1]) + changes) * today  # rates x hazards x rules
+        totals.append(belief.sum(axis=0))
+    return np.log(totals).sum(axis=0), RATES @ belief.swapaxes(0, 1) / totals[-1]
+
+
+def ahead(history: History, weight: Array, rule: Array, whose: Array, rate: Array) -> Array:
     """Each rule's `rate` over the whole history, moved to today and then on. A new habit is a toss-up."""
-    chances, today = drift(history, rule)
-    lasts = (1 - HAZARDS) ** min(AHEAD * history.days, MOST_AHEAD)
-    return np.asarray(0.5 + (chances * lasts) @ (np.clip(rate + today - today[0], 0, RATES[-1]) - 0.5))
+    days = history.days.max()
+    cell = (history.day + (days - history.days)[history.who]) * len(rate) + rule  # Everyone ends on one day.
+    fit, today = drift(
+        *(
+            np.bincount(cell, x, days * len(rate)).reshape(days, -1)
+            for x in (weight * history.dismissed, weight)
+        )
+    )
+    fit = fit @ np.equal.outer(whose, range(len(history.days))) + np.log(HAZARD_PRIOR)[:, None]
+    lasts = (1 - HAZARDS[:, None]) ** np.minimum(AHEAD * history.days, MOST_AHEAD)
+    chances = np.exp(fit - np.logaddexp.reduce(fit)) * lasts
+    return 0.5 + (chances[:, whose] * ((rate + today - today[0]).clip(0, RATES[-1]) - 0.5)).sum(axis=0)

@@ -1,21 +1,23 @@
 """Mining association rules by direct counting."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import combinations, islice
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, repeat
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...arrays import Array
-from ...errors import DataError, check_fraction, check_one_of
+from ...errors import DataError, check_count, check_fraction, check_one_of
 from ...tables.files import Source, read_table
 from ...tables.times import local_times
 from ..log import responses
-from .counting import Counted, check_context, coded
+from .columns import check_context, coded, joint_codes
+from .counting import Counted
+from .rule import Context, Rule, Typed, as_table, in_order
 
 MAX_RULES = 2_000_000
+RESPONSES = np.array(["accept", "dismiss"], object)
 EXACT = 1 - 1e-12  # A threshold that is met exactly is met, whatever the rounding.
 
 
@@ -65,84 +67,66 @@ def mine_rules(
     table = read_table(typed_log, {role: role for role in roles})
     if min_support is None:
         min_support = local_times(table, "time").dt.normalize().nunique() / (2 * len(table.frame))
-    codes, values = zip(*(coded(table[role]) for role in ["type", *context]), strict=True)
-    counted = Counted.of(codes, responses(table))
-    found = supported(counted, len(table.frame), min_support, min_confidence, max_context, support_of)
-    return pd.DataFrame(named(pruned(found) if prune else found, values, context))
+    log = Typed.of(coded(table["type"]), {name: coded(table[name]) for name in context}, responses(table))
+    found = supported(log, min_support, min_confidence, max_context, support_of)
+    return as_table(in_order(pruned(found) if prune else found, context), context)
 
 
-def supported(
-    counted: Counted, total: int, min_support: float, min_confidence: float, max_context: int, support_of: str
-) -> dict[str, Array]:
-    """The rules that pass both thresholds. `codes` is rules x (type, each feature), with -1 for any."""
+def supported(log: Typed, support: float, confidence: float, most: int, support_of: str) -> Iterator[Rule]:
+    """The rules of up to `most` conditions that pass both thresholds."""
     check_one_of("support_of", support_of, ["antecedent", "type"])
-    least = check_fraction("min_support", min_support) * total * EXACT
-    bar = check_fraction("min_confidence", min_confidence) * EXACT
+    least = check_fraction("min_support", support) * len(log.dismissed) * EXACT
+    bar = check_fraction("min_confidence", confidence) * EXACT
+    key, example = joint_codes([*log.codes, log.dismissed])
+    counted, room = Counted(log.codes[:, example], log.dismissed[example], np.bincount(key) * 1.0), MAX_RULES
     of_type = np.bincount(counted.codes[0].astype(np.intp) + 1, counted.weight)[1:]
-    parts, count = [[np.zeros((0, len(counted.codes)), np.int32), np.zeros(0, bool), *np.zeros((3, 0))]], 0
-    for cells in counted.cells(max_context, least if support_of == "antecedent" else 0):
-        support = cells.matches if support_of == "antecedent" else of_type[cells.values[:, 0]]
+    for cells in counted.cells(check_count("max_context", most, 0, 5), least * (support_of == "antecedent")):
+        base = cells.matches if support_of == "antecedent" else of_type[cells.codes[0]]
         hits = np.array([cells.matches - cells.dismissed, cells.dismissed])
-        dismiss, cell = np.nonzero((support >= least) & (hits > 0) & (hits >= bar * cells.matches))
-        codes = np.full((len(cell), len(counted.codes)), -1, np.int32)
-        codes[:, [0, *cells.features]] = cells.values[cell]
-        matches = cells.matches[cell]
-        parts.append([codes, dismiss == 1, matches, support[cell] / total, hits[dismiss, cell] / matches])
-        if (count := count + len(cell)) > MAX_RULES:
+        says, cell = np.nonzero((base >= least) & (hits > 0) & (hits >= bar * cells.matches))
+        if (room := room - len(cell)) < 0:
             raise DataError(
                 f"More than {MAX_RULES:,} rules qualify. Raise `min_support`, or lower `max_context`."
             )
-    names = ("codes", "dismiss", "matches", "support", "confidence")
-    return dict(zip(names, map(np.concatenate, zip(*parts, strict=True)), strict=True))
+        kinds, *conditions = (
+            log.labels[n][own[cell]] for n, own in zip(cells.columns, cells.codes, strict=True)
+        )
+        matches = cells.matches[cell]
+        rest = [
+            RESPONSES[says],
+            matches.astype(int),
+            base[cell] / len(log.dismissed),
+            hits[says, cell] / matches,
+        ]
+        met = zip(*conditions, strict=True) if conditions else repeat(())
+        yield from map(Rule, kinds, met, *(part.tolist() for part in rest))
 
 
-def pruned(rules: dict[str, Array]) -> dict[str, Array]:
+def pruned(rules: Iterable[Rule]) -> Iterator[Rule]:
     """The rules, less each that repeats a more general one with no opposite rule ranked between them."""
-    kind = rules["codes"][:, 0]
-    keep, order = np.ones(len(kind), bool), np.argsort(kind, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(kind[order])) + 1):
-        if len(rows) > 1:
-            keep[rows] = list(_needed(rules["codes"][rows, 1:], rules["dismiss"][rows]))
-    return {name: column[keep] for name, column in rules.items()}
+    by_type = defaultdict[Any, tuple[dict[Context, Rule], ...]](lambda: ({}, {}))
+    for rule in rules:
+        by_type[rule.type][rule.hides][rule.context] = rule
+    for showing, hiding in by_type.values():
+        yield from _needed(showing, hiding)
+        yield from _needed(hiding, showing)
 
 
-def _needed(codes: Array, dismiss: Array) -> Iterator[bool]:
-    """For each rule of one type, whether to keep it. Sets of rules are held as the bits of an integer."""
-    rule, feature = np.nonzero(codes >= 0)
-    size = np.bincount(rule, minlength=len(codes))
-    pairs = zip(feature.tolist(), codes[rule, feature].tolist(), strict=True)
-    rules = [(tuple(islice(pairs, n)), says) for n, says in zip(size.tolist(), dismiss.tolist(), strict=True)]
-    known = set(rules)
-    allows = cache(lambda feature, value: _bits((codes[:, feature] < 0) | (codes[:, feature] == value)))
-    ranked = cache(lambda says, low, high: _bits((dismiss != says) & (low <= size) & (size <= high)))
-    for own, says in rules:
-        parts = (part for n in reversed(range(len(own))) for part in combinations(own, n))
-        general = next((part for part in parts if (part, says) in known), None)
-        if general is None:
-            yield True
-        else:
-            rivals = ranked(says, len(general), len(own))
-            for condition in own:
-                rivals &= allows(*condition)
-            yield bool(rivals)
-
-
-def _bits(flags: Array) -> int:
-    return int.from_bytes(np.packbits(flags).tobytes())
-
-
-def named(rules: dict[str, Array], values: Sequence[list[Any]], context: Sequence[str]) -> dict[str, Array]:
-    """Coded rules as the columns of a table: by type, the general ones first."""
-    codes = rules["codes"]
-    ranks = [
-        np.append(np.argsort(np.argsort([str(v) for v in known])), -1)[column]
-        for known, column in zip(values, codes.T, strict=True)
-    ]
-    order = np.lexsort((rules["dismiss"], *ranks[:0:-1], (codes >= 0).sum(axis=1), ranks[0]))
-    conditions = zip(["type", *context], values, codes[order].T, strict=True)
-    columns = {name: np.array([*known, np.nan], object)[column] for name, known, column in conditions}
-    columns["response"] = np.where(rules["dismiss"][order], "dismiss", "accept")
-    columns["matches"] = rules["matches"][order].astype(int)
-    return columns | {
-        name: rules[name][order] for name in ("support", "confidence", "expected") if name in rules
-    }
+def _needed(rules: dict[Context, Rule], opposite: Iterable[Context]) -> Iterator[Rule]:
+    """Which to keep of a type's rules for one response. Sets of opposite rules are the bits of an integer."""
+    rivals_by = defaultdict[Any, int](int)  # By number of conditions, by column and by condition.
+    for place, context in enumerate(opposite):
+        for key in (len(context), *dict(context), *context):
+            rivals_by[key] |= 1 << place
+    for context, rule in rules.items():
+        fewer = (
+            n for n in reversed(range(len(context))) if not rules.keys().isdisjoint(combinations(context, n))
+        )
+        if (general := next(fewer, None)) is None:
+            yield rule
+            continue
+        rivals = sum(map(rivals_by.__getitem__, range(general, len(context) + 1)))
+        for name, value in context:
+            rivals &= ~rivals_by[name] | rivals_by[name, value]
+        if rivals:
+            yield rule

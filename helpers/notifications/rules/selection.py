@@ -1,56 +1,81 @@
 """Choosing rules that, together, can be expected to deliver a precision on later days."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from ...arrays import Array, expit, logit
-from .counting import joint_codes
-from .lasting import FEWEST_DAYS, History, ahead, doubt
+from .columns import joint_codes
+from .evidence import expected_dismissal
+from .lasting import CUTS, FEWEST_DAYS, History, ahead, doubt, weights
+from .rule import Rule, Typed
 
 LEEWAY = 0.15  # No rule may be expected to fall further below the precision, or to err twice as often.
 
 
-def trusted(history: History, app: Array, total: int, precision: float, max_context: int) -> dict[str, Array]:
-    """The rules to hide by, in the form that `mining.supported` gives, with each one's `expected` precision.
+def trusted(logs: Sequence[Typed], precision: float, most: int) -> list[list[Rule]]:
+    """For each person's log, the rules to hide by, of up to `most` conditions."""
+    history, found = History.of(logs), [list[Rule]() for _ in logs]
+    if history.days.max() < FEWEST_DAYS:
+        return found
+    weight, swing = weights(history)
+    known = history.day < np.outer(CUTS, history.days).round()[:, history.who]
+    key, example = joint_codes([*history.codes, history.dismissed])
+    app, person = (
+        np.concatenate([log.app for log in logs]),
+        np.arange(len(logs)).repeat([len(log.app) for log in logs]),
+    )
+    evidence = np.array([np.bincount(key, weight * rows) for rows in known])
+    said, used = expected_dismissal(
+        history.codes[:, example], history.dismissed[example], evidence, app, person, most
+    )
+    tests = weight * ~known / (~known).sum(axis=0).clip(1)
+    margin = doubt(history, said := said[:, key], tests, swing, precision)
+    if np.isinf(margin).all():
+        return found
+    # The candidates are the types, or their parts.
+    rule, example = joint_codes(np.where(used[:, history.codes[0]], history.codes, -1))
+    codes, whose = history.codes[:, example], history.who[example]
+    rate = expit(logit(said[-1]) - margin[history.who])
+    matches, dismissed, hits = (np.bincount(rule, x) for x in (None, history.dismissed, rate))
+    hits = matches * ahead(history, weight, rule, whose, hits / matches)
+    sound = (
+        ((codes >= 0) | ~used[:, codes[0]]).all(axis=0)
+        & (2 * dismissed > matches)
+        & np.isfinite(margin)[whose]
+    )
+    counts, names = (
+        np.array([matches, dismissed, hits]).T,
+        np.concatenate([log.labels[0][:-1] for log in logs]),
+    )
+    for group in _surest(codes[0], whose, matches, hits * sound, precision):
+        log, own = logs[who := whose[group[0]]], codes[:, group[0]].tolist()
+        features = used[:, own[0]].nonzero()[0][1:] if len(group) == 1 else ()
+        context = tuple(log.labels[feature][own[feature]] for feature in features)
+        met, right, hoped = counts[group].sum(axis=0).tolist()
+        found[who].append(
+            Rule(names[own[0]], context, "dismiss", int(met), met / len(log.day), right / met, hoped / met)
+        )
+    return found
 
-    Rules are taken from the surest down, while all that they hide is expected to meet `precision`.
-    Sure rules make room for a few that fall short of it, within `LEEWAY`.
+
+def _surest(kind: Array, whose: Array, matches: Array, hits: Array, precision: float) -> Iterator[list[int]]:
+    """Candidates from the surest down, while all that they hide is expected to meet `precision`.
+
+    Sure ones make room for a few that fall short of it, within `LEEWAY`. Where every part of a type is
+    taken, they come together, since one rule can say so.
     """
-    codes, counts = np.zeros((0, len(history.codes)), int), np.zeros((3, 0))
-    margin = np.inf
-    if history.days >= FEWEST_DAYS:
-        rates, features = history.forecasts(app, max_context)
-        margin = doubt(history, rates[:-1], precision)
-    if np.isfinite(margin):
-        codes, counts, whole = _candidates(history, expit(logit(rates[-1]) - margin), features)
-        keep, spare = np.zeros(len(codes), bool), 0.0
-        floor = max(0.5, precision - min(LEEWAY, 1 - precision))
-        for rule in np.argsort(-counts[2] / counts[0], kind="stable").tolist():
-            matches, dismissed, hits = counts[:, rule].tolist()
-            likely = hits > floor * matches and 2 * dismissed > matches
-            if whole[rule] and likely and spare + hits - precision * matches >= 0:
-                keep[rule], spare = True, spare + hits - precision * matches
-        # Where every context of a type is hidden, one rule says so.
-        partly = ((np.bincount(codes[:, 0], ~keep) > 0) | (np.bincount(codes[:, 0]) < 2))[codes[:, 0]]
-        codes[~partly, 1:] = -1
-        codes, counts, _ = _added(codes[keep], counts[:, keep])
-    matches, dismissed, hits = counts
-    shares = {"support": matches / total, "confidence": dismissed / matches, "expected": hits / matches}
-    return {"codes": codes, "dismiss": np.ones(len(codes), bool), "matches": matches} | shares
-
-
-def _candidates(history: History, rate: Array, features: list[tuple[int, ...]]) -> tuple[Array, Array, Array]:
-    """Each type, or its parts: codes; matches, dismissals and expected hits; and if no context is missing."""
-    used = np.zeros((len(features), len(history.codes)), bool)
-    for kind, some in enumerate(features):
-        used[kind, [0, *some]] = True
-    rows = np.array([np.ones(len(rate)), history.dismissed, rate])
-    codes, counts, rule = _added(np.where(used[history.codes[0]], history.codes.T, -1), rows)
-    counts[2] = counts[0] * ahead(history, rule, counts[2] / counts[0])
-    return codes, counts, np.asarray(~(used[codes[:, 0]] & (codes < 0)).any(axis=1))
-
-
-def _added(codes: Array, counts: Array) -> tuple[Array, Array, Array]:
-    """The distinct rows of `codes`, the sums of the `counts` of each, and which of them each row is."""
-    key, example = joint_codes(codes.T, len(codes))
-    sums = np.array([np.bincount(key, count) for count in counts])
-    return codes[example], sums, key
+    floor, taken = max(0.5, precision - min(LEEWAY, 1 - precision)), defaultdict(list)
+    order, gains, spare = (
+        np.argsort(-hits / matches, kind="stable"),
+        hits - precision * matches,
+        defaultdict[int, float](float),
+    )
+    for n in order[(hits > floor * matches)[order]].tolist():
+        if spare[whose[n]] + gains[n] >= 0:
+            spare[whose[n]] += gains[n]
+            taken[kind[n]].append(n)
+    parts = np.bincount(kind)
+    for own, some in taken.items():
+        yield from [some] if len(some) == parts[own] else [[n] for n in some]

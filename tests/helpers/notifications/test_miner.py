@@ -59,14 +59,17 @@ def test_evidence_is_shared_within_an_app():
 def test_messages_on_the_tree_match_brute_force():
     """One parent with two children, each of which shares its rate or draws its own."""
     rates, habits, own = evidence.RATES, np.random.default_rng(0).dirichlet(np.ones(17)), 0.3
-    links = evidence._up(evidence.likelihoods(np.array([3, 1]), np.array([4, 5]))[0], habits[:, None], own)
-    parent = links[0].prod(axis=1) * habits
+    like = np.exp(evidence.log_likelihoods(np.array([3, 1]), np.array([4, 5])))
+    prior = habits[:, None] * own / (1 - own)
+    message = evidence._up(like, prior)
+    parent = message.prod(axis=1) * habits
     parent = parent[:, None] / parent.sum()
     weights = np.zeros(17)
     for p, a, b in itertools.product(range(17), repeat=3):
-        prior = habits[p] * np.prod([(1 - own) * (child == p) + own * habits[child] for child in (a, b)])
-        weights[a] += prior * rates[a] ** 3 * (1 - rates[a]) * rates[b] * (1 - rates[b]) ** 4
-    np.testing.assert_allclose(evidence._down(parent, *links)[0][:, 0], weights / weights.sum())
+        chance = habits[p] * np.prod([(1 - own) * (child == p) + own * habits[child] for child in (a, b)])
+        weights[a] += chance * rates[a] ** 3 * (1 - rates[a]) * rates[b] * (1 - rates[b]) ** 4
+    posterior = sum(evidence._down(parent, message, prior)) * like
+    np.testing.assert_allclose(posterior[:, 0], weights / weights.sum())
 
 
 @pytest.mark.parametrize(

@@ -78,23 +78,22 @@ def test_someone_who_dismisses_nearly_everything_is_served_in_time():
 def test_a_burst_counts_about_once_and_independent_rows_in_full():
     rng = np.random.default_rng(0)
     kind, day = np.repeat(np.indices((20, 30)).reshape(2, -1), 5, axis=1)
-    assert lasting.weights(kind, np.repeat(rng.random(600) < 0.5, 5), day)[0] == pytest.approx(
-        1 / 5, abs=0.01
-    )
-    assert lasting.weights(kind, rng.random(3000) < 0.5, day)[0].min() > 0.85
+
+    def weights(dismissed):
+        return lasting.weights(lasting.History(kind[None], dismissed, 0 * day, day, np.array([30])))[0]
+
+    assert weights(np.repeat(rng.random(600) < 0.5, 5)) == pytest.approx(1 / 5, abs=0.01)
+    assert weights(rng.random(3000) < 0.5).min() > 0.85
 
 
 def test_following_a_habit_matches_a_sum_over_all_its_paths():
-    dismissed, day = np.array([1, 1, 1, 0, 0, 0], bool), np.array([0, 0, 1, 1, 2, 2])
-    history = lasting.History(np.zeros((1, 6), int), dismissed, day, np.ones(6), 0)
     a, b, c = np.meshgrid(RATES, RATES, RATES, indexing="ij")
     paths = np.array([
         ((1 - h) * (a == b) + h / 17) * ((1 - h) * (b == c) + h / 17) * a**2 * b * (1 - b) * (1 - c) ** 2
         for h in lasting.HAZARDS
     ]).reshape(len(lasting.HAZARDS), -1)  # fmt: skip
-    chances, today = lasting.drift(history, np.zeros(6, int))
-    weights = paths.sum(axis=1) * lasting.HAZARD_PRIOR
-    np.testing.assert_allclose(chances, weights / weights.sum())
+    fit, today = lasting.drift(np.array([[2], [1], [0]]), np.full((3, 1), 2))
+    np.testing.assert_allclose(np.exp(fit[:, 0] - fit[0, 0]), paths.sum(axis=1) / paths[0].sum())
     np.testing.assert_allclose(today[:, 0], paths @ c.ravel() / paths.sum(axis=1))
 
 

@@ -1,0 +1,89 @@
+"""Columns of a log as integer codes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Array, as_list, factorized
+from ...errors import DataError, listing
+from ...tables.columns import plain_value
+
+MAX_CONTEXT = 30
+SMALL = 10_000  # A table this large is filled outright, however few the rows.
+RESERVED = {"type", "response", "sender", "title"}
+RESERVED |= {"matches", "support", "confidence", "expected", "decision", "sentence"}
+
+
+def check_context(context: Sequence[str] | str | None) -> list[str]:
+    """The context columns as a list, if they can be conditions of a rule."""
+    names = [] if context is None else as_list(context)
+    if not all(isinstance(name, str) for name in names) or not len(set(names)) == len(names) <= MAX_CONTEXT:
+        raise DataError(f"`context` must list up to {MAX_CONTEXT} different columns, not {context!r}.")
+    if taken := [name for name in names if name.casefold() in RESERVED]:
+        raise DataError(
+            f"{listing(taken)} cannot be context: rules use that name, or must never hold people's names."
+        )
+    return names
+
+
+@dataclass(eq=False)
+class Column:
+    """Each row's code among the `values`, whose last is None: so the code -1 means missing.
+
+    `places` has the code of each value in its plain form.
+    """
+
+    codes: Array
+    values: Array
+    places: dict[Any, int]
+
+    @classmethod
+    def of(cls, codes: Array, values: Sequence[Any]) -> "Column":
+        """A column with these codes among these distinct values."""
+        return cls(
+            codes, np.array([*values, None], object), {plain_value(v): n for n, v in enumerate(values)}
+        )
+
+    def __getitem__(self, rows: Array) -> "Column":
+        return Column(self.codes[rows], self.values, self.places)
+
+    @property
+    def cells(self) -> Array:
+        """Each row's value."""
+        return self.values[self.codes]
+
+    def has(self, value: Any) -> Array:
+        """Whether each row has this value, however it is spelt."""
+        return self.codes == self.places.get(plain_value(value), -2)
+
+
+def coded(column: pd.Series) -> Column:
+    """A column in which values that mean the same are one, as it was first spelt."""
+    codes, cells = factorized(column)
+    merged = pd.factorize(np.array([*map(plain_value, cells), None], object))[0]
+    first: dict[int, Any] = {}
+    for code, cell in zip(merged.tolist(), cells, strict=False):
+        first.setdefault(code, cell.strip() if isinstance(cell, str) else cell)
+    first.pop(-1, None)
+    return Column.of(merged.astype(codes.dtype)[codes], list(first.values()))
+
+
+def joint_codes(columns: Iterable[Array]) -> tuple[Array, Array]:
+    """A code for each distinct combination of these codes, in the order met; and a row that has each."""
+    key, bound = np.zeros(1, np.int64), 1
+    for column in columns:
+        span = int(column.max(initial=0)) + 2
+        if bound * span > 2**62:
+            key, bound = pd.factorize(key)[0].astype(np.int64), len(key)
+        key, bound = key * span + column, bound * span
+    rows = np.arange(len(key))
+    if max(bound, len(key)) > SMALL:
+        key, bound = pd.factorize(key, size_hint=1024)[0], len(key)
+    table = np.empty(bound, np.intp)
+    table[key[::-1]] = rows[::-1]
+    first = (table[key] == rows).nonzero()[0]
+    table[key[first]] = rows[: len(first)]
+    return table[key], first
