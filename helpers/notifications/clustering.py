@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 from ..errors import check_number, check_share
 from .coding import Coded
 from .log import answered, incoming, one_person
-from .neighbours import clusters, finder
+from .neighbours import Nearest, clusters, finder
 from .rules.columns import Column
 from .titles import WORDLESS, Terms, Titles
 
@@ -66,7 +67,7 @@ class TitleTypes:
     def fit(self, log: pd.DataFrame) -> Self:
         """Learn the types of one person's log."""
         new = learnt(Coded(one_person(answered(log))), self.language, self.n_days, self.radius)
-        self.types, self.reminders, self.terms, self._cores = new.types, new.reminders, new.terms, new._cores
+        self.types, self.reminders, self.terms, self._known = new.types, new.reminders, new.terms, new._known
         return self
 
     def assign(self, log: pd.DataFrame) -> pd.Series:
@@ -79,21 +80,21 @@ class TitleTypes:
 
         :meta private:
         """
-        if not terms or (app := app.casefold()) not in self._cores:
+        if (app := app.casefold()) not in self._known:
             return None
-        known, cores = self._cores[app]
-        if terms in cores:
-            return cores[terms][1]
-        return min(map(cores.__getitem__, finder(known, self.radius)(terms)), default=(0, None))[1]
+        cores, types = self._known[app]
+        if terms not in types:
+            types[terms] = min(map(types.__getitem__, cores[terms]), default=(0, None))
+        return types[terms][1]
 
     @cached_property
-    def _cores(self) -> dict[str, tuple[frozenset[Terms], dict[Terms, tuple[int, str]]]]:
-        by_app = defaultdict[str, dict[Terms, tuple[int, str]]](dict)
-        for place, kind in reversed(list(enumerate(self.types))):
-            by_app[kind.app.casefold()] |= dict.fromkeys(
-                [core or WORDLESS for core in kind.cores], (place, kind.name)
-            )
-        return {app: (frozenset(cores), cores) for app, cores in by_app.items()}
+    def _known(self) -> dict[str, tuple[Nearest, dict[Terms, tuple[int, str | None]]]]:
+        """For each app, its cores; and the place and name of the type of each title met so far."""
+        by_app = defaultdict[str, dict[Terms, tuple[int, str | None]]](dict)
+        for place, kind in enumerate(self.types):
+            for core in kind.cores:
+                by_app[kind.app.casefold()].setdefault(core or WORDLESS, (place, kind.name))
+        return {app: (finder(frozenset(types), self.radius), types) for app, types in by_app.items()}
 
 
 def typed(log: Coded, types: TitleTypes) -> Column:
@@ -104,11 +105,10 @@ def typed(log: Coded, types: TitleTypes) -> Column:
 
 def _kinds(titles: Titles, types: TitleTypes) -> Column:
     codes, distinct = titles.reduced(frozenset(types.terms))
-    places: dict[str | None, int] = {
-        name: n for n, name in enumerate(dict.fromkeys(kind.name for kind in types.types))
-    }
-    found = [places.get(types.nearest(app, terms), -1) for app, terms in distinct]
-    return Column.of(np.take(found, codes), list(places))
+    names = list(dict.fromkeys(kind.name for kind in types.types))
+    places = dict[str | None, int](zip(names, count()))
+    found = np.array([places.get(types.nearest(app, terms), -1) for app, terms in distinct], int)
+    return Column.of(found[codes], names)
 
 
 def learnt(log: Coded, language: str, n_days: float, radius: float) -> TitleTypes:

@@ -1,10 +1,10 @@
 """A checked log as integer codes, so that a night's refit picks rows and repeats no work on text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from copy import copy
 from functools import cache, lru_cache, partial
 from operator import call
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,40 +16,35 @@ from .log import answered, incoming, one_person
 from .rules.columns import Column, coded
 from .titles import Titles, names
 
-T = TypeVar("T")
-
 
 class Coded:
-    """One person's log. `log[rows]` is a part of it, and all its parts share what has been coded."""
+    """One person's log. `log[rows]` is a part of it, and all its parts share what has been coded.
+
+    `shared(work, *arguments)` remembers a result for all the parts, and `once` for this one alone.
+    """
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame, self.rows = frame, np.arange(len(frame))
         self._dates = pd.factorize(frame["time"].to_numpy().astype("datetime64[D]").view("i8"))[0]
-        self._apps, self._senders = frame["app"].to_numpy(object), frame["sender"].to_numpy(object)
-        self._column = cache(partial(_column, frame))
+        self.app, self.apps = pd.factorize(frame["app"].to_numpy(object))
+        self._senders, self._column = frame["sender"].to_numpy(object), cache(partial(_column, frame))
         self._titles = lru_cache(maxsize=4)(partial(Titles, frame))
-        self.shared = lru_cache(maxsize=128)(call)
-        self._done: dict[Any, Any] = {}
+        self.shared, self._done = lru_cache(maxsize=128)(call), dict[Any, Any]()
 
     def __getitem__(self, which: Array) -> Self:
         part = copy(self)
-        part.rows, part._done = self.rows[which], {}
+        part.rows, part.app, part._done = self.rows[which], self.app[which], {}
         return part
 
-    def once(self, work: Callable[..., T], *arguments: Any) -> T:
+    def once(self, work: Callable[..., Any], *arguments: Any) -> Any:
         """`work(self, *arguments)`, which is remembered for as long as this part lasts."""
-        if (work, arguments) not in self._done:
-            self._done[work, arguments] = work(self, *arguments)
-        return self._done[work, arguments]
+        if (key := (work, arguments)) not in self._done:
+            self._done[key] = work(self, *arguments)
+        return self._done[key]
 
     def column(self, name: str) -> Column:
         """A column as rules see it, where "Home" and "home" are one."""
         return self._column(name)[self.rows]
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """These rows, as they were given."""
-        return self.frame.iloc[self.rows]
 
     @property
     def dismissed(self) -> Array:
@@ -60,16 +55,16 @@ class Coded:
     def day(self) -> Array:
         """Each one's day, counted from 1 over the dates that these rows have. They are in order of time."""
         dates = self._dates[self.rows]
-        return np.cumsum(np.bincount(dates) > 0)[dates]
+        return np.minimum(np.bincount(dates), 1).cumsum()[dates]
 
-    def from_apps(self, apps: Iterable[str]) -> Array:
+    def from_apps(self, apps: list[str]) -> Array:
         """Whether each came from one of these apps."""
-        return np.fromiter(map(set(apps).__contains__, self._apps[self.rows].tolist()), bool)
+        return np.array([app in apps for app in self.apps], bool)[self.app]
 
     def reminders(self) -> list[str]:
         """The apps of which nothing was accepted."""
-        apps = self._apps[self.rows]
-        return sorted(set(apps.tolist()) - set(apps[~self.dismissed].tolist()))
+        came, accepted = np.bincount(self.app), np.bincount(self.app, ~self.dismissed)
+        return sorted(self.apps[np.flatnonzero((came > 0) & (accepted == 0))])
 
     def titles(self, language: str) -> tuple[Titles, Array, frozenset[str]]:
         """The whole log's titles, each row's reading among them, and the names of these rows' senders."""

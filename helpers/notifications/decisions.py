@@ -6,14 +6,13 @@ on covering the very notifications that its rule matched then.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
-from ..arrays import Array
 from ..tables.columns import plain_value
 from .clustering import TitleTypes, Type, typed
 from .coding import Coded
 from .rules.applying import within
+from .rules.columns import Column
 from .rules.rule import Rule
 from .titles import WORDLESS
 
@@ -34,15 +33,10 @@ class Decision:
     heirs: list[str] = field(default_factory=list)
 
     @classmethod
-    def on(cls, types: TitleTypes, name: str, context: dict[str, Any], accepted: bool) -> "Decision":
+    def on(cls, types: TitleTypes, rule: Rule, accepted: bool) -> "Decision":
         """A decision on a rule for one of these types."""
-        app = next(kind.app for kind in types.types if kind.name == name)
-        return cls(replace(types, types=_of_app(types, app), reminders=[]), name, context, accepted)
-
-    @cached_property
-    def kind(self) -> Type:
-        """The type that was decided on."""
-        return next(kind for kind in self.known.types if kind.name == self.type)
+        known = replace(types, types=_of_app(types, _named(types, rule.type).app), reminders=[])
+        return cls(known, rule.type, dict(rule.context), accepted)
 
     def among(self, types: TitleTypes) -> "Decision":
         """The same decision, with its heirs among new types.
@@ -50,12 +44,10 @@ class Decision:
         Half of an heir's typical titles were of the old type. A refusal needs only one, if the keywords
         are the same. A consent never passes to a type that has taken in another's titles.
         """
-        old, keeps, heirs = self.kind, set(self.known.terms).__contains__, []
+        old, keeps, heirs = _named(self.known, self.type), set(self.known.terms).__contains__, []
         for kind in _of_app(types, old.app):
-            were = [
-                self.known.nearest(old.app, tuple(filter(keeps, core)) if core else WORDLESS)
-                for core in kind.cores
-            ]
+            cores = [tuple(filter(keeps, core)) if core else WORDLESS for core in kind.cores]
+            were = [self.known.nearest(old.app, core) for core in cores]
             half = 2 * were.count(self.type) >= len(were)
             if self.accepted:
                 inherits = half and set(were) <= {self.type, None}
@@ -64,26 +56,24 @@ class Decision:
             heirs += [kind.name] * inherits
         return self if heirs == self.heirs else replace(self, heirs=heirs)
 
-    def about(self, rules: Sequence[Rule]) -> int:
-        """Its rules, as bits: its own alone; or, where a refit has left none, narrower ones."""
-        context, found = _plain(self.context.items()), 0
+    def about(self, rules: Sequence[Rule]) -> set[int]:
+        """The rules that hide and that it is about: its own alone; or where none is left, narrower ones."""
+        context, found = _plain(self.context.items()), set[int]()
         for heir in self.heirs:
-            own = {
-                1 << n: _plain(rule.context)
-                for n, rule in enumerate(rules)
-                if rule.type == heir and rule.hides
-            }
-            found |= sum(bit for bit in own if own[bit] == context) or sum(
-                bit for bit in own if own[bit] > context
-            )
+            own = {n: _plain(one.context) for n, one in enumerate(rules) if one.type == heir and one.hides}
+            found.update([n for n in own if own[n] == context] or [n for n in own if own[n] > context])
         return found
 
-    def covers(self, log: Coded, types: TitleTypes) -> Array:
-        """For each notification, whether it is of the decision's type, then or now, and in its context."""
+    def covers(self, log: Coded, types: Column) -> set[int]:
+        """The notifications that are of its type, then or among the present `types`, and in its context."""
         covered = typed(log, self.known).has(self.type)
         for heir in self.heirs:
-            covered |= log.once(typed, types).has(heir)
-        return within(covered, tuple(self.context.items()), log.column)
+            covered |= types.has(heir)
+        return set(within(covered, self.context.items(), log.column).nonzero()[0].tolist())
+
+
+def _named(types: TitleTypes, name: str) -> Type:
+    return {kind.name: kind for kind in types.types}[name]
 
 
 def _of_app(types: TitleTypes, app: str) -> list[Type]:
@@ -94,21 +84,18 @@ def _plain(context: Iterable[tuple[str, Any]]) -> set[tuple[str, Any]]:
     return {(name, plain_value(value)) for name, value in context}
 
 
-def added(decisions: list[Decision], new: Decision, rules: Sequence[Rule]) -> list[Decision]:
+def added(earlier: list[Decision], new: Decision, rules: Sequence[Rule]) -> list[Decision]:
     """The decisions and a new one, which overrules the opposite ones about its rule, and no others."""
     own = new.about(rules)
-    opposed = [
-        n for n, one in enumerate(decisions) if one.accepted != new.accepted and one.about(rules) & own
-    ]
-    return [*decisions, replace(new, overrules=opposed)]
+    opposed = [n for n, one in enumerate(earlier) if one.accepted != new.accepted and one.about(rules) & own]
+    return [*earlier, replace(new, overrules=opposed)]
 
 
-def standing(decisions: Sequence[Decision], covered: list[Any]) -> tuple[Any, Any]:
-    """Where a consent stands, and where a refusal does, given the rules or notifications that each covers."""
-    stands, said = list(covered), [False, False]
-    for one, where in zip(decisions, covered, strict=True):
+def standing(decisions: Sequence[Decision], covered: list[set[int]]) -> dict[int, bool]:
+    """Given the rules or notifications that each covers: True where a consent stands, and False where a
+    refusal does. A refusal prevails."""
+    for one, places in zip(decisions, covered, strict=True):
         for earlier in one.overrules:
-            stands[earlier] = stands[earlier] & ~where
-    for one, where in zip(decisions, stands, strict=True):
-        said[not one.accepted] |= where
-    return said[0], said[1]
+            covered[earlier] -= places
+    ranked = sorted(zip(decisions, covered, strict=True), key=lambda pair: not pair[0].accepted)
+    return {place: one.accepted for one, places in ranked for place in places}

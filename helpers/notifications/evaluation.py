@@ -44,11 +44,8 @@ class Scores:
     def table(self) -> pd.DataFrame:
         """`precision`, `recall` and the number `hidden`, over everyone's notifications together."""
         totals = self.counts.groupby(self.by, sort=False)[COUNTS].sum()
-        shares = {
-            "precision": totals["right"] / totals["hidden"],
-            "recall": totals["right"] / totals["dismissed"],
-        }
-        return pd.DataFrame(shares | {"hidden": totals["hidden"]})
+        precision, recall = (totals["right"] / totals[of] for of in ("hidden", "dismissed"))
+        return pd.DataFrame({"precision": precision, "recall": recall, "hidden": totals["hidden"]})
 
     def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str = "precision") -> "Axes":
         """Draw `y` against `x`: by default the day or the confidence if there is one, and else the recall."""
@@ -60,9 +57,7 @@ class Scores:
         return repr(self.table.round(3))
 
 
-def replay(
-    log: pd.DataFrame, doing: str, story: Callable[[Coded, list[Any]], Iterator[Job]]
-) -> list[list[Any]]:
+def replay(log: pd.DataFrame, doing: str, story: Callable[..., Iterator[Job]]) -> list[list[Any]]:
     """Go through each person's `story`, and return the rows that it adds to its list, after their name.
 
     A story yields a miner and a log whenever it wants the one fitted to the other. So a few people's stories
@@ -75,9 +70,7 @@ def replay(
     return [[user, *row] for user, own in rows.items() for row in own]
 
 
-def _counts(
-    log: pd.DataFrame, filters: Any, doing: str, spells: Callable[[int], list[tuple[int, int]]]
-) -> pd.DataFrame:
+def _counts(log: pd.DataFrame, filters: Any, doing: str, spells: Callable[[int], Any]) -> pd.DataFrame:
     """Each filter's counts in spells of days, learning from all the days before.
 
     From a person's number of days, `spells` gives the first and last day of each.
@@ -91,14 +84,13 @@ def _counts(
         for first, last in spells(int(day.max())):
             earlier, later = own[day < first], own[(first <= day) & (day <= last)]
             for name, given in named.items() if 1 < first <= last else ():
-                if (
-                    type(fresh := copy.deepcopy(given)) is PrefMiner
-                ):  # It takes the log as it is coded, and so shares work.
+                fresh = copy.deepcopy(given)
+                if type(fresh) is PrefMiner:  # It takes the log as it is coded, and so shares work.
                     yield fresh, earlier
                     hidden = fresh.hides(later)
                 else:
-                    fitted, blind = fresh.fit(earlier.table), later.table.drop(columns="response")
-                    hidden = np.asarray(fitted.predict(blind), bool)
+                    past, blind = own.frame.iloc[earlier.rows], own.frame.iloc[later.rows]
+                    hidden = np.asarray(fresh.fit(past).predict(blind.drop(columns="response")), bool)
                 dismissed = later.dismissed
                 rows.append([name, first, len(hidden), *np.sum([dismissed, hidden, hidden & dismissed], 1)])
 
@@ -128,10 +120,11 @@ def evaluate(log: pd.DataFrame, filters: Any, *, learn: float = 0.7) -> Scores:
     """
     if not (isinstance(learn, float) and 0 < learn < 1):
         check_count("learn", learn)
-    counts = _counts(
-        log, filters, "Evaluating", lambda days: [(1 + round(learn * days if learn < 1 else learn), days)]
-    )
-    return Scores(counts.drop(columns="day"), ["filter"])
+
+    def spells(days: int) -> list[tuple[int, int]]:
+        return [(1 + round(learn * days if learn < 1 else learn), days)]
+
+    return Scores(_counts(log, filters, "Evaluating", spells).drop(columns="day"), ["filter"])
 
 
 def sweep(

@@ -72,7 +72,7 @@ def field_study(log: pd.DataFrame, miner: PrefMiner | None = None, *, demand: fl
             seen = (day < today) & ~hidden
             parts = own[seen], own[~seen]  # Each is typed with the names of its own senders.
             yield mine, parts[0]
-            for number in [n for n, state in enumerate(mine.states) if state == "proposed"]:
+            for number in mine.numbers("proposed"):
                 matched = np.concatenate([part.dismissed[mine.matched(part, number)] for part in parts])
                 answers.append(matched.mean() >= demand)
                 (mine.accept if answers[-1] else mine.reject)(number)

@@ -1,7 +1,7 @@
 """PrefMiner: from one person's log to rules that they can read, accept and reject."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
 from functools import partial
 from pathlib import Path
@@ -19,11 +19,12 @@ from .coding import Coded
 from .decisions import Decision, added, standing
 from .log import answered, incoming, one_person
 from .rules.applying import deciding, hiding, within
-from .rules.columns import Column, check_context
+from .rules.columns import Column, Typed, check_context
 from .rules.mining import pruned, supported
-from .rules.rule import Rule, Typed, as_table, in_order
+from .rules.rule import Rule, as_table, in_order
 from .rules.selection import trusted
 
+STATES = {None: "proposed", True: "accepted", False: "rejected"}
 # What to call when a miner changes. It is kept apart, so that a copy of a miner has no panel.
 WATCHERS: WeakKeyDictionary["PrefMiner", list[Callable[[], None]]] = WeakKeyDictionary()
 
@@ -70,7 +71,6 @@ class PrefMiner:
     types: TitleTypes = field(init=False, repr=False)
     mined: list[Rule] = field(init=False, repr=False)
     decisions: list[Decision] = field(default_factory=list, init=False, repr=False)
-    states: list[str] = field(init=False, repr=False)  # The `decision` of each rule.
 
     def __post_init__(self) -> None:
         self.context = check_context(self.context)
@@ -81,9 +81,8 @@ class PrefMiner:
         else:
             raise DataError("Give a `precision`, or a `confidence` for the paper's method, not both.")
         if self.confidence is None and (self.min_support is not None or self.support_of != "antecedent"):
-            raise DataError(
-                "`min_support` and `support_of` belong to the paper's method. Give a `confidence` too."
-            )
+            remedy = "Give a `confidence` too."
+            raise DataError(f"`min_support` and `support_of` belong to the paper's method. {remedy}")
 
     def fit(self, log: pd.DataFrame) -> Self:
         """Learn types and rules from one person's log. Earlier decisions about rules are kept."""
@@ -93,8 +92,8 @@ class PrefMiner:
     @property
     def rules(self) -> pd.DataFrame:
         """The rules as from `mine_rules`, each with its `sentence`, and a `decision` if it hides."""
-        words = [rule.sentence for rule in self._fitted()]
-        return self._table().assign(decision=np.array(self.states, str), sentence=words)
+        table = as_table(self._fitted(), self.context, expected=bool(self.precision))
+        return table.assign(decision=np.array(self._states, str), sentence=[r.sentence for r in self.mined])
 
     def accept(self, *rules: Any) -> Self:
         """Let these rules, numbered as in `rules`, filter in the field."""
@@ -106,8 +105,7 @@ class PrefMiner:
 
     def predict(self, log: pd.DataFrame, *, accepted_only: bool = False) -> pd.Series:
         """True where a notification would be hidden, by any rule, unless a rejected one matches it."""
-        log = incoming(log)
-        return pd.Series(self.hides(Coded(log), accepted_only), log.index, name="hidden")
+        return pd.Series(self.hides(Coded(log := incoming(log)), accepted_only), log.index, name="hidden")
 
     def filter(self, log: pd.DataFrame) -> pd.DataFrame:
         """The notifications to show in the field, where only accepted rules hide."""
@@ -115,14 +113,12 @@ class PrefMiner:
 
     def explain(self, log: pd.DataFrame) -> pd.Series:
         """For each notification, a sentence that says why `predict` hides or shows it."""
-        coded = Coded(incoming(log))
-        types = self._typed(coded)
-        sentences = [*(rule.sentence for rule in self.mined), "Show it: no rule covers it"]
-        why = np.array(sentences, object)[deciding(self.mined, types, coded.column)]
+        types = self._typed(coded := Coded(incoming(log)))
+        reasons = np.array([*(rule.sentence for rule in self.mined), "Show it: no rule covers it"], object)
+        why = reasons[deciding(self.mined, types, coded.column)]
         why[types.codes < 0] = "Show it: it is like nothing seen before"
-        why[coded.from_apps(self.types.reminders)] = (
-            "Show it: you never open this app's notifications, so they count as reminders"
-        )
+        reminder = coded.from_apps(self.types.reminders)
+        why[reminder] = "Show it: you never open this app's notifications, so they count as reminders"
         rejected = hiding(self.mined, types, coded.column) & ~self.hides(coded)
         why[rejected] = "Show it: you rejected the rule that would hide it"
         return pd.Series(why, coded.frame.index, name="why", dtype=str)
@@ -132,14 +128,14 @@ class PrefMiner:
 
         :meta private:
         """
-        types = self._typed(log)
-        if not (hidden := hiding(self.mined, types, log.column)).any():
+        if not (hidden := hiding(self._fitted(), types := self._typed(log), log.column)).any():
             return hidden
-        accepted, rejected = standing(self.decisions, [one.covers(log, self.types) for one in self.decisions])
-        for number, state in enumerate(self.states):
-            if state == "rejected":
-                rejected = rejected | self.matched(log, number)
-        return hidden & np.logical_not(rejected) & (accepted | (not accepted_only))
+        said = standing(self.decisions, [one.covers(log, types) for one in self.decisions])
+        allowed = np.full(len(hidden), not accepted_only)
+        allowed[list(said)] = list(said.values())
+        for number in self.numbers("rejected"):
+            allowed &= ~self.matched(log, number)
+        return hidden & allowed
 
     def matched(self, log: Coded, number: int) -> Array:
         """For each notification, whether this rule matches it.
@@ -149,25 +145,30 @@ class PrefMiner:
         rule = self.mined[number]
         return within(self._typed(log).has(rule.type), rule.context, log.column)
 
+    def numbers(self, state: str) -> list[int]:
+        """The rules that have this `decision`.
+
+        :meta private:
+        """
+        return [number for number, own in enumerate(self._states) if own == state]
+
     def panel(self) -> Any:
         """Buttons to accept and reject each rule, in a running notebook. They follow the miner."""
-        from .panel import Panel, Row
+        from .panel import Panel
 
-        def rows() -> Iterator[Row]:
+        def press(rule: Rule, accepted: bool) -> Callable[[], object]:
             # A press may arrive after a refit, so each button holds its decision, and not a number.
-            for n, rule in enumerate(self._fitted()):
-                if rule.hides:
-                    presses = [partial(self._record, self._decision(n, yes)) for yes in (True, False)]
-                    yield rule.sentence, self.states[n], presses
+            return partial(self._record, Decision.on(self.types, rule, accepted))
 
-        box = Panel(rows)
+        box = Panel(lambda: zip(self._fitted(), self._states, strict=True), press)
         WATCHERS.setdefault(self, []).append(box.draw)
         return box
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the settings, types, rules and decisions as JSON. It holds no sender and no whole title."""
         settings = {one.name: getattr(self, one.name) for one in fields(self) if one.init}
-        storage.save(Path(path), overwrite, settings, self._table(), self.types, self.decisions)
+        rules, file = self.rules.drop(columns=["decision", "sentence"]), Path(path)
+        storage.save(file, overwrite, rules, settings=settings, types=self.types, decisions=self.decisions)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -184,17 +185,11 @@ class PrefMiner:
             raise DataError("Call `fit` first.")
         return self.mined
 
-    def _table(self) -> pd.DataFrame:
-        return as_table(self._fitted(), self.context, expected=self.precision is not None)
-
     def _typed(self, log: Coded) -> Column:
         self._fitted()
         for name in self.context:  # A column that is missing is named, whether or not a rule needs it.
             log.column(name)
         return log.once(typed, self.types)
-
-    def _decision(self, number: int, accepted: bool) -> Decision:
-        return Decision.on(self.types, self.mined[number].type, dict(self.mined[number].context), accepted)
 
     def _record(self, *new: Decision) -> Self:
         decisions = self.decisions
@@ -203,15 +198,9 @@ class PrefMiner:
         return self._with(decisions)
 
     def _with(self, decisions: list[Decision]) -> Self:
-        accepted, rejected = standing(decisions, [one.about(self.mined) for one in decisions])
-        said = [
-            "rejected" if rejected >> n & 1 else "accepted" if accepted >> n & 1 else "proposed"
-            for n in range(len(self.mined))
-        ]
-        self.decisions, self.states = (
-            decisions,
-            [state * rule.hides for state, rule in zip(said, self.mined, strict=True)],
-        )
+        said = standing(decisions, [one.about(self.mined) for one in decisions])
+        self._states = [STATES[said.get(n)] if rule.hides else "" for n, rule in enumerate(self.mined)]
+        self.decisions = decisions
         for watcher in WATCHERS.get(self, ()):
             watcher()
         return self
@@ -220,10 +209,9 @@ class PrefMiner:
         numbers = [number for some in given for number in as_list(some)]
         known = [number for number, rule in enumerate(self._fitted()) if rule.hides]
         if unknown := [number for number in numbers if number not in known]:
-            raise DataError(
-                f"{listing(unknown)}: not a rule that hides. Those are numbered {listing(known) or 'none'}."
-            )
-        return self._record(*(self._decision(int(number), accepted) for number in numbers))
+            those = listing(known) or "none"
+            raise DataError(f"{listing(unknown)}: not a rule that hides. Those are numbered {those}.")
+        return self._record(*(Decision.on(self.types, self.mined[int(n)], accepted) for n in numbers))
 
 
 Job = tuple[PrefMiner, Coded]
@@ -231,16 +219,14 @@ Job = tuple[PrefMiner, Coded]
 
 def learn(jobs: Sequence[Job]) -> None:
     """Fit miners that have the same settings, each to its own checked log. Together they take less time."""
-    like, found = jobs[0][0], []
+    like = jobs[0][0]
     types = [log.once(learnt, like.language, like.n_days, like.radius) for _, log in jobs]
     logs = [_to_mine(log, own, like.context) for (_, log), own in zip(jobs, types, strict=True)]
-    if like.precision is not None:
+    if like.precision:
         found = trusted(logs, like.precision, like.max_context)
     else:
-        for (_, whole), log in zip(jobs, logs, strict=True):
-            usual = min(1, whole.day.max(initial=0) / max(1, 2 * len(log.day)))
-            thresholds = usual if like.min_support is None else like.min_support, like.confidence or 0
-            found.append(list(pruned(supported(log, *thresholds, like.max_context, like.support_of))))
+        settings = like.min_support, like.confidence or 0, like.max_context, like.support_of
+        found = [list(pruned(supported(log, *settings))) for log in logs]
     for (miner, _), own, rules in zip(jobs, types, found, strict=True):
         miner.types, miner.mined = own, in_order(rules, like.context)
         miner._with([one.among(own) for one in miner.decisions])
@@ -249,12 +235,5 @@ def learn(jobs: Sequence[Job]) -> None:
 def _to_mine(log: Coded, types: TitleTypes, context: Sequence[str]) -> Typed:
     """The log with its types, less its reminders."""
     mined = log[rows := ~log.from_apps(types.reminders)]
-    apps = [*{kind.name: kind.app for kind in types.types}.values()]
-    columns = {name: mined.column(name) for name in context}
-    return Typed.of(
-        log.once(typed, types)[rows],
-        columns,
-        mined.dismissed,
-        mined.day,
-        np.array([*map(apps.index, apps)], int),
-    )
+    columns = {"type": log.once(typed, types)[rows]} | {name: mined.column(name) for name in context}
+    return Typed(columns, mined.dismissed, log.day.max(initial=0), mined.day, mined.app)

@@ -4,9 +4,9 @@ Each night's refit asks much the same as the last, so answers are remembered.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
 import numpy as np
 
@@ -23,39 +23,36 @@ def _length(terms: Terms) -> float:
 
 
 @lru_cache(maxsize=512)
-def finder(cores: frozenset[Terms], radius: float) -> Callable[[Terms], list[Terms]]:
-    """A function that gives a title's nearest core within the radius, or several in a tie."""
-    titles, places = list(cores), defaultdict(list)
-    for place, terms in enumerate(titles):
-        for term in terms:
-            places[term].append(place)
-    holding, lengths = (
-        {term: np.array(own) for term, own in places.items()},
-        np.array([*map(_length, titles)]),
-    )
+def finder(cores: frozenset[Terms], radius: float) -> "Nearest":
+    """What is known so far of the titles near these cores."""
+    return Nearest(list(cores), radius)
 
-    @lru_cache(maxsize=1000)
-    def nearest(terms: Terms) -> list[Terms]:
-        if not (shared := [holding[term] for term in terms if term in holding]):
+
+class Nearest(dict[Terms, list[Terms]]):
+    """Each title's nearest core within the radius, or several in a tie. It is found when first looked up."""
+
+    def __init__(self, cores: list[Terms], radius: float) -> None:
+        holding = defaultdict(list)
+        for place, terms in enumerate(cores):
+            for term in terms:
+                holding[term].append(place)
+        self.holding = {term: np.array(places) for term, places in holding.items()}
+        self.cores, self.lengths, self.radius = cores, np.array([*map(_length, cores)]), radius
+
+    def __missing__(self, terms: Terms) -> list[Terms]:
+        if not (shared := [self.holding[term] for term in terms if term in self.holding]):
             return []
-        cosines = np.bincount(np.concatenate(shared), minlength=len(titles)) / (lengths * _length(terms))
-        return [titles[n] for n in (cosines >= max(1 - radius, cosines.max()) - ROUNDING).nonzero()[0]]
-
-    return nearest
+        cosines = np.bincount(np.concatenate(shared), None, len(self.cores)) / (self.lengths * _length(terms))
+        bar = max(1 - self.radius, cosines[cosines.argmax()]) - ROUNDING
+        return self.setdefault(terms, [self.cores[n] for n in (cosines >= bar).nonzero()[0].tolist()])
 
 
 @lru_cache(maxsize=256)
 def _near(titles: tuple[Terms, ...], radius: float) -> Array:
     """Titles x titles: whether they are within the radius."""
-    columns: dict[str, int] = {}
-    cells = [
-        columns.setdefault(term, len(columns)) * len(titles) + n
-        for n, terms in enumerate(titles)
-        for term in terms
-    ]
-    vectors = np.bincount(cells, minlength=len(columns) * len(titles)).reshape(len(columns), -1) / [
-        *map(_length, titles)
-    ]
+    rows, size = {term: row for row, term in enumerate(set(chain(*titles)))}, len(titles)
+    cells = [rows[term] * size + place for place, terms in enumerate(titles) for term in terms]
+    vectors = np.bincount(cells, None, len(rows) * size).reshape(-1, size) / [*map(_length, titles)]
     return vectors.T @ vectors >= 1 - radius - ROUNDING
 
 

@@ -23,10 +23,7 @@ def scores(table: pd.DataFrame, group: str, x: str, y: str, ax: Axes | None) -> 
 
 def field(table: pd.DataFrame, ax: Axes | None) -> Axes:
     """What each person gained and lost."""
-    ax = axes(ax)
-    ax.scatter(
-        100 * table["automatic"] / (table["automatic"] + table["manual"]),
-        100 * table["lost"] / table["wanted"],
-    )
+    ax, recall = axes(ax), table["automatic"] / (table["automatic"] + table["manual"])
+    ax.scatter(100 * recall, 100 * table["lost"] / table["wanted"])
     ax.set(xlabel="Filter recall (%)", ylabel="Wanted notifications lost (%)")
     return ax

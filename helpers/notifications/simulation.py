@@ -24,6 +24,8 @@ VALUES = {
     "activity": ["still", "walking", "travelling"],
 }
 HABITS = {"unwanted": 0.25, "wanted": 0.3, "mixed": 0.15, "depends": 0.3}
+REMINDER = ["reminder", 1.0, None, np.nan]
+TRUTH = ["user", "app", "kind", "since", "habit", "dismiss", "when", "dismiss_when"]
 EITHER = re.compile(r"\(([^()]*\|[^()]*)\)")
 BUSY_HOURS = np.array([1] * 7 + [6] + [10] * 14 + [6, 3]) / 162
 
@@ -78,12 +80,9 @@ def simulate_study(
 def _habit(name: str, matters: str, rng: Any) -> list[Any]:
     high, low = rng.beta(18, 1.5), rng.beta(2, 10)
     usual = {"unwanted": high, "mixed": rng.uniform(0.35, 0.8)}.get(name, low)
-    when = (
-        [rng.choice(VALUES[matters], p=[0.6, 0.25, 0.15]), round(high, 2)]
-        if name == "depends"
-        else [None, np.nan]
-    )
-    return [name, round(usual, 2), *when]
+    if name != "depends":
+        return [name, round(usual, 2), None, np.nan]
+    return [name, round(usual, 2), rng.choice(VALUES[matters], p=[0.6, 0.25, 0.15]), round(high, 2)]
 
 
 def _habits(user: str, matters: str, days: int, changes: bool, drift: float, rng: Any) -> pd.DataFrame:
@@ -95,9 +94,7 @@ def _habits(user: str, matters: str, days: int, changes: bool, drift: float, rng
         attitude = draw()
         for kind in kinds if app == "Chatter" or rng.random() < 0.75 else ():
             habit = _habit(attitude if rng.random() < 0.5 else draw(), matters, rng)
-            rows.append(
-                [user, app, kind, 1, *(["reminder", 1.0, None, np.nan] if kind == "reminder" else habit)]
-            )
+            rows.append([user, app, kind, 1, *(REMINDER if kind == "reminder" else habit)])
     habits = [row for row in rows if row[2] != "reminder"]
     if changes and days > 2:
         _, app, kind, _, old, *_ = habits[rng.integers(len(habits))]
@@ -105,18 +102,14 @@ def _habits(user: str, matters: str, days: int, changes: bool, drift: float, rng
         rows.append([user, app, kind, int(rng.integers(2, days)), *new])
     for night, which in np.argwhere(rng.random((days - 1, len(habits))) < drift) if drift else ():
         rows.append([*habits[which][:3], int(night) + 2, *_habit(draw(), matters, rng)])
-    rows.sort(key=lambda row: row[3])
-    return pd.DataFrame(
-        rows, columns=["user", "app", "kind", "since", "habit", "dismiss", "when", "dismiss_when"]
-    )
+    return pd.DataFrame(sorted(rows, key=lambda row: row[3]), columns=TRUTH)
 
 
 def _log(user: str, habits: pd.DataFrame, matters: str, days: int, rate: float, rng: Any) -> pd.DataFrame:
     kinds = habits[habits["since"] == 1]
     n, share = max(1, rng.poisson(days * rate)), rng.lognormal(0, 0.8, len(kinds))
-    minute = np.sort(
-        1440 * rng.integers(days, size=n) + 60 * rng.choice(24, n, p=BUSY_HOURS) + rng.integers(60, size=n)
-    )
+    hours = 24 * rng.integers(days, size=n) + rng.choice(24, n, p=BUSY_HOURS)
+    minute = np.sort(60 * hours + rng.integers(60, size=n))
     day, hour, row = minute // 1440, minute // 60 % 24, rng.choice(len(kinds), n, p=share / share.sum())
     kind = row.copy()
     names = list(zip(habits["app"], habits["kind"], strict=True))
@@ -125,11 +118,8 @@ def _log(user: str, habits: pd.DataFrame, matters: str, days: int, rate: float, 
     office = (day % 7 < 5) & (hour >= 9) & (hour < 17) & (rng.random(n) < 0.8)
     location = np.where(office, "work", np.where(rng.random(n) < 0.7, "home", "other"))
     moving = rng.random(n) < np.where(location == "other", 0.6, 0.3)
-    context = {
-        "time_of_day": TIMES_OF_DAY[hour // 6],
-        "location": location,
-        "activity": np.where(moving, rng.choice(["walking", "travelling"], n), "still"),
-    }
+    activity = np.where(moving, rng.choice(["walking", "travelling"], n), "still")
+    context = {"time_of_day": TIMES_OF_DAY[hour // 6], "location": location, "activity": activity}
     habit = habits.iloc[row].reset_index(drop=True)
     chance = habit["dismiss_when"].where(habit["when"] == context[matters], habit["dismiss"])
     dismissed = rng.random(n) < expit(logit(chance) + rng.normal(0, 0.3, days)[day])
@@ -137,10 +127,8 @@ def _log(user: str, habits: pd.DataFrame, matters: str, days: int, rate: float, 
     titles, senders = zip(*map(_title, (templates[k] for k in row), draws), strict=True)
     time = pd.Timestamp("2025-03-03") + pd.to_timedelta(minute, unit="min")
     columns = {"user": user, "time": time, "app": habit["app"], "title": titles, "sender": senders}
-    return pd.DataFrame(
-        columns
-        | {"response": np.where(dismissed, "dismiss", "accept"), **context, "true_kind": habit["kind"]}
-    )
+    response = np.where(dismissed, "dismiss", "accept")
+    return pd.DataFrame({**columns, "response": response, **context, "true_kind": habit["kind"]})
 
 
 def _title(templates: list[str], numbers: Any) -> tuple[str, str]:

@@ -13,49 +13,36 @@ from ..errors import DataError
 from ..writing import write_whole
 from .clustering import TitleTypes, Type
 from .decisions import Decision
-from .rules.rule import FIGURES, Rule, contexts
+from .rules.rule import Rule, from_table
 
 KIND, FORMAT, MAX_BYTES = "PrefMiner", 2, 200_000_000
-Settings = dict[str, Any]
 
 
 class _Unusable(DataError):
     """A file that is not damaged, but cannot be opened here."""
 
 
-def save(
-    path: Path,
-    overwrite: bool,
-    settings: Settings,
-    rules: pd.DataFrame,
-    types: TitleTypes,
-    decisions: list[Decision],
-) -> None:
-    """Write the file whole or not at all."""
+def save(path: Path, overwrite: bool, rules: pd.DataFrame, **parts: Any) -> None:
+    """Write the rules and the other `parts`, whole or not at all."""
     if path.exists() and not overwrite:
         raise DataError(f"{path} exists. Give another name, or `overwrite=True`.")
-    saved = {
-        "kind": KIND,
-        "format": FORMAT,
-        "settings": settings,
-        "types": asdict(types),
-        "rules": rules.astype(object).where(rules.notna(), None).to_dict("list"),
-        "decisions": [asdict(decision) for decision in decisions],
-    }
+    columns = rules.astype(object).where(rules.notna(), None).to_dict("list")
+    text = json.dumps({"kind": KIND, "format": FORMAT, **parts, "rules": columns}, indent=1, default=_plain)
     try:
-        text = json.dumps(
-            saved, indent=1, default=lambda value: value.item() if hasattr(value, "item") else str(value)
-        )
         write_whole(path, text.encode())
     except OSError as error:
         raise DataError(f"Cannot write {path}: {error.strerror}.") from error
 
 
+def _plain(value: Any) -> Any:
+    if isinstance(value, TitleTypes | Decision):
+        return asdict(value)
+    return value.item() if hasattr(value, "item") else str(value)
+
+
 def _types(saved: Any) -> TitleTypes:
-    return TitleTypes(
-        **saved
-        | {"types": [Type(**one | {"cores": list(map(tuple, one["cores"]))}) for one in saved["types"]]}
-    )
+    types = [Type(**one | {"cores": list(map(tuple, one["cores"]))}) for one in saved["types"]]
+    return TitleTypes(**saved | {"types": types})
 
 
 def _upgraded(
@@ -70,11 +57,12 @@ def _upgraded(
     if not kinds:
         kinds = [Type(app, app, keywords, [tuple(keywords)])]
         known = replace(types, types=kinds, terms=sorted({*keywords, *(types.terms if accepted else ())}))
-    return [Decision.on(known, kind.name, context, accepted).among(types) for kind in kinds]
+    rules = [Rule(kind.name, tuple(context.items()), "dismiss") for kind in kinds]
+    return [Decision.on(known, rule, accepted).among(types) for rule in rules]
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[Settings, list[Rule], TitleTypes, list[Decision]]]:
+def opened(path: Path) -> Iterator[tuple[dict[str, Any], list[Rule], TitleTypes, list[Decision]]]:
     """What `save` wrote. An error while it is tried out means that the file is damaged."""
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -87,9 +75,9 @@ def opened(path: Path) -> Iterator[tuple[Settings, list[Rule], TitleTypes, list[
             decisions = [new for one in saved["decisions"] for new in _upgraded(types, **one)]
         else:
             decisions = [Decision(**one | {"known": _types(one["known"])}) for one in saved["decisions"]]
-        figures = [table[name] for name in [*FIGURES, "expected"][: 4 + ("expected" in table)]]
-        mined = list(map(Rule, table["type"], contexts(table, saved["settings"]["context"]), *figures))
-        yield saved["settings"], mined, types, decisions
+        fields = [table[name] for name in Rule._fields[2:] if name != "expected" or name in table]
+        rules = from_table(table, saved["settings"]["context"], table["type"], *fields)
+        yield saved["settings"], rules, types, decisions
     except _Unusable:
         raise
     except OSError as error:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Set
 from functools import cache, lru_cache
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -61,8 +62,8 @@ def names(senders: Iterable[str], language: str) -> tuple[frozenset[str], str]:
 class Titles:
     """A whole log's titles as terms, less stop words, the app's name and what the pattern `inside` matches.
 
-    `codes` are the rows' places among the `distinct` titles, each an app and terms. Senders' names are still
-    in, since each part of a log has its own. A token is one term of one distinct title.
+    `codes` are the rows' places among the distinct titles, each of which has an `app` and `terms`. Senders'
+    names are still in, since each part of a log has its own. A token is one term of one distinct title.
     """
 
     def __init__(self, log: pd.DataFrame, language: str, inside: str) -> None:
@@ -76,24 +77,17 @@ class Titles:
             return places.setdefault((app, tuple(useful)), len(places))
 
         self.codes = np.fromiter(map(place, log["app"].tolist(), log["title"].tolist()), np.intp)
-        self.apps, self.terms = [app for app, _ in places], [tuple(map(stem, words)) for _, words in places]
-        self.spellings, self.vocabulary, tokens = (
-            dict[tuple[str, str, str], int](),
-            dict[str, int](),
-            list[int](),
-        )
+        self.app, self.apps = pd.factorize(np.array([app for app, _ in places], object))
+        self.terms = [tuple(map(stem, words)) for _, words in places]
+        self.spellings: dict[tuple[str, str, str], int] = {}
+        self.vocabulary, tokens = dict[str, int](), list[int]()
         for title, ((app, words), terms) in enumerate(zip(places, self.terms, strict=True)):
-            for term, word in dict(zip(terms, words, strict=True)).items():
+            for term, word in sorted(dict(zip(terms, words, strict=True)).items()):
+                number = self.vocabulary.setdefault(term, len(self.vocabulary))
                 spelling = self.spellings.setdefault((app, term, word), len(self.spellings))
-                tokens += (
-                    title,
-                    self.vocabulary.setdefault(term, len(self.vocabulary)),
-                    spelling,
-                    terms.count(term),
-                )
+                tokens += title, number, spelling, terms.count(term)
         self.title, self.term, self.spelling, times = np.array(tokens, np.intp).reshape(-1, 4).T.copy()
         self.marks = np.random.default_rng(0).random(len(self.vocabulary))[self.term] * times
-        self.app = pd.factorize(np.array(self.apps, object))[0]
         self.reduced = lru_cache(maxsize=1)(self._reduced)
 
     def common(self, rows: Array, least: float) -> dict[tuple[str, str], str]:
@@ -106,30 +100,23 @@ class Titles:
 
     def readings(self, rows: Array, names: Set[str]) -> Array:
         """Each row's reading. A title has two: the second is for when it holds nothing but `names`."""
-        wordless = np.bincount(self.title, ~self._among(names), len(self.terms)) == 0
-        codes = self.codes[rows]
-        return codes + len(self.terms) * wordless[codes]
+        only_names = np.bincount(self.title, ~self._among(names), len(self.terms)) == 0
+        return self.codes[rows] + len(self.terms) * only_names[self.codes[rows]]
+
+    def _reduced(self, kept: Set[str]) -> tuple[Array, list[tuple[str, Terms]]]:
+        """What each reading becomes with only the `kept` terms, as a place in a list of apps and terms.
+
+        Each term has a random mark. An app's titles with the same sum of marks are the same, so one will do.
+        With no term left, a title is wordless only if it held nothing but names.
+        """
+        sums = np.bincount(self.title, self.marks * self._among(kept), len(self.terms))
+        _, example, codes = np.unique(self.app + sums, return_index=True, return_inverse=True)
+        terms = (tuple(sorted(filter(kept.__contains__, self.terms[n]))) for n in example.tolist())
+        left = [*zip(self.apps[self.app[example]], terms, strict=True), *zip(self.apps, repeat(WORDLESS))]
+        return np.concatenate([codes, np.where(sums > 0, codes, len(example) + self.app)]), left
 
     def _among(self, terms: Set[str]) -> Array:
         """Whether each token is one of these terms."""
         flags = np.zeros(len(self.vocabulary), bool)
         flags[[self.vocabulary[term] for term in terms if term in self.vocabulary]] = True
         return flags[self.term]
-
-    def _reduced(self, kept: Set[str]) -> tuple[Array, list[tuple[str, Terms]]]:
-        """What each reading becomes with only the `kept` terms, as a place in a list of apps and terms.
-
-        Each term has a random mark. An app's titles with the same sum of marks are the same, so one will do.
-        """
-        sums = self.app + np.bincount(self.title, self.marks * self._among(kept), len(self.terms))
-        _, example, codes = np.unique(sums, return_index=True, return_inverse=True)
-        left = [
-            (self.apps[n], tuple(sorted(filter(kept.__contains__, self.terms[n])))) for n in example.tolist()
-        ]
-        places: dict[tuple[str, Terms], int] = {}
-        first = [places.setdefault(title, len(places)) for title in left]
-        second = [
-            place if terms else places.setdefault((app, WORDLESS), len(places))
-            for place, (app, terms) in zip(first, left, strict=True)
-        ]
-        return np.array([first, second], np.intp).take(codes, 1).ravel(), list(places)

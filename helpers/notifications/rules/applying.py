@@ -1,6 +1,7 @@
 """Using rules: the most specific match decides, and with no rule or a tie the notification is shown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from ...arrays import Array
 from ...tables.files import Source, read_table
 from .columns import RESERVED, Column, coded, joint_codes
-from .rule import Context, Rule, contexts
+from .rule import Rule, from_table
 
 Columns = Callable[[str], Column]  # A log's columns, by name.
 
@@ -28,7 +29,7 @@ def apply_rules(rules: Source, typed_log: pd.DataFrame) -> pd.Series:
     taken = {*RESERVED, *table.columns.values()}
     context = [name for name in table.frame if name not in taken and not str(name).startswith("Unnamed: ")]
     log = read_table(typed_log, {name: name for name in ["type", *context]})
-    listed = list(map(Rule, coded(table["type"]).cells, contexts(table.frame, context), says))
+    listed = from_table(table.frame, context, coded(table["type"]).cells, says)
     columns = {name: coded(log[name]) for name in log.columns}
     key, example = joint_codes(column.codes for column in columns.values())
     distinct = {name: column[example] for name, column in columns.items()}
@@ -36,7 +37,7 @@ def apply_rules(rules: Source, typed_log: pd.DataFrame) -> pd.Series:
     return pd.Series(found[key], log.frame.index, name="hidden")
 
 
-def within(among: Array, context: Context, columns: Columns) -> Array:
+def within(among: Array, context: Iterable[tuple[str, Any]], columns: Columns) -> Array:
     """Those `among` the notifications that meet every condition."""
     for name, value in context:
         among = among & columns(name).has(value)

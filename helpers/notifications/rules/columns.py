@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,8 @@ def check_context(context: Sequence[str] | str | None) -> list[str]:
     if not all(isinstance(name, str) for name in names) or not len(set(names)) == len(names) <= MAX_CONTEXT:
         raise DataError(f"`context` must list up to {MAX_CONTEXT} different columns, not {context!r}.")
     if taken := [name for name in names if name.casefold() in RESERVED]:
-        raise DataError(
-            f"{listing(taken)} cannot be context: rules use that name, or must never hold people's names."
-        )
+        why = "rules use that name, or must never hold people's names"
+        raise DataError(f"{listing(taken)} cannot be context: {why}.")
     return names
 
 
@@ -43,9 +43,8 @@ class Column:
     @classmethod
     def of(cls, codes: Array, values: Sequence[Any]) -> "Column":
         """A column with these codes among these distinct values."""
-        return cls(
-            codes, np.array([*values, None], object), {plain_value(v): n for n, v in enumerate(values)}
-        )
+        places = {plain_value(value): code for code, value in enumerate(values)}
+        return cls(codes, np.array([*values, None], object), places)
 
     def __getitem__(self, rows: Array) -> "Column":
         return Column(self.codes[rows], self.values, self.places)
@@ -58,6 +57,20 @@ class Column:
     def has(self, value: Any) -> Array:
         """Whether each row has this value, however it is spelt."""
         return self.codes == self.places.get(plain_value(value), -2)
+
+
+class Typed:
+    """A log to mine, from its `columns`: the type, then the context.
+
+    `codes` is columns x rows, and `labels` are the codes as rules say them: a type, or else a condition.
+    It spans so many `days`. Choosing rules for a precision also needs each row's `day` and `app`.
+    """
+
+    def __init__(self, columns: dict[str, Column], dismissed: Array, days: int, day: Any = 0, app: Any = 0):
+        self.codes = np.array([column.codes for column in columns.values()])
+        self.labels = [np.fromiter(zip(repeat(name), own.values), object) for name, own in columns.items()]
+        self.labels[0] = columns["type"].values
+        self.dismissed, self.days, self.day, self.app = dismissed, days, day, app
 
 
 def coded(column: pd.Series) -> Column:

@@ -17,7 +17,7 @@ class Cells(NamedTuple):
     columns: tuple[int, ...]
     codes: Array  # columns x cells
     matches: Array
-    dismissed: Array
+    hits: Array  # (accepted, dismissed) x cells
 
 
 class Counted:
@@ -50,19 +50,17 @@ class Counted:
         size, wanted = above.shape[1] + 1, range(used[-1] + 1, len(self.codes)) if used else range(1)
         for column, keys, counts in self._tallies(wanted, parent, size):
             matches = counts[0] + counts[1]
-            kept = ((matches >= max(least, 1e-300)) & (keys >= 0) & (keys % size > 0)).nonzero()[0]
+            kept = ((matches >= least) & (matches > 0) & (keys >= 0) & (keys % size > 0)).nonzero()[0]
             if not len(keys := keys[kept]):
                 continue
             codes = np.concatenate([above.take(keys % size - 1, axis=1), [keys // size]])
-            yield Cells((*used, column), codes, matches[kept], counts[1][kept])
+            yield Cells((*used, column), codes, matches[kept], counts.take(kept, 1))
             if len(used) < depth and column + 1 < len(self.codes):
                 cell, rest = self._places(column, parent, size, keys), self
                 if 2 * np.count_nonzero(cell) < len(cell) > SMALL:
                     live = cell.nonzero()[0]
-                    cell, rest = (
-                        cell[live],
-                        Counted(self.codes[:, live], self.dismissed[live], self.weight[live]),
-                    )
+                    rest = Counted(self.codes[:, live], self.dismissed[live], self.weight[live])
+                    cell = cell[live]
                 yield from rest._deeper((*used, column), codes, cell, depth, least)
 
     def _keys(self, column: int, parent: Array, size: int) -> Array:

@@ -37,8 +37,7 @@ def _splits(codes: Array, dismissed: Array, weights: Array, most: int) -> dict[t
     def promise(cells: Cells) -> float:
         from scipy.special import betaln
 
-        kept = cells.matches - cells.dismissed
-        fit = betaln(cells.dismissed + 1, kept + 1).sum() + np.log(2) * cells.matches.sum()
+        fit = betaln(*cells.hits + 1).sum() + np.log(2) * cells.matches.sum()
         return float(fit + np.log(prior(cells.columns[1:])))
 
     if sum(math.comb(len(features), n + 1) for n in range(most)) <= MAX_SPLITS:
@@ -63,9 +62,9 @@ def scaled(logs: Array) -> tuple[Array, Array]:
     return np.exp(logs - top), top
 
 
-def _adder(owner: Array, size: int) -> Callable[[Array], Array]:
-    """A function that sums the last axis into `size` owners. Before it come forecasts, and perhaps rates."""
-    cells = np.add.outer(np.arange(len(RATES) * FORECASTS) * size, owner).ravel()
+def _adder(owner: Array, size: int, most: int = len(RATES)) -> Callable[[Array], Array]:
+    """A function that sums the last axis into `size` owners. Before it come up to `most` x forecasts."""
+    cells = np.add.outer(np.arange(most * FORECASTS) * size, owner).ravel()
 
     def add(values: Array) -> Array:
         shape = *values.shape[:-1], size
@@ -89,13 +88,9 @@ def _down(parent: Array, message: Array, prior: Array) -> tuple[Array, Array]:
     return shared, shared.sum(axis=0) * prior
 
 
-def _ways(
-    codes: Array, dismissed: Array, weights: Array, person: Array, people: int, most: int
-) -> tuple[Array, Array]:
-    """Columns x splits x people: the columns that a split uses. And forecasts x splits x people: its prior."""
-    rows = np.equal.outer(np.arange(people), person)
-    found = [_splits(codes[:, own], dismissed[own], weights[:, own], most) for own in rows]
-    used = np.zeros((len(codes), max(map(len, found)), len(found)), bool)
+def _ways(found: list[dict[tuple[int, ...], list[float]]], columns: int) -> tuple[Array, Array]:
+    """Everyone's `_splits` as arrays: columns x splits x people, where used; and forecasts x the same."""
+    used = np.zeros((columns, max(map(len, found)), len(found)), bool)
     priors = np.zeros((FORECASTS, *used.shape[1:]))
     for who, splits in enumerate(found):
         for place, (split, prior) in enumerate(splits.items()):
@@ -103,9 +98,9 @@ def _ways(
     return used, priors / priors.sum(axis=1, keepdims=True)
 
 
-def _leaves(codes: Array, who: Array, used: Array) -> tuple[Array, Array, Array, Array]:
-    """Each row's leaf in each split after the plain one, end to end; each leaf's split and type, and its
-    context; and each context's person. A row that lacks a split's context joins a spare leaf of its type.
+def _leaves(codes: Array, who: Array, used: Array, types: int) -> tuple[Array, Array, Array, Array]:
+    """Each row's leaf in each split after the plain one, end to end; each leaf's place in splits x types, and
+    its context; and each context's person. A row that lacks a split's context has a spare leaf of its type.
     """
     used = used[1:, 1:, who]
     split, row = np.indices(used.shape[1:]).reshape(2, -1)
@@ -113,34 +108,31 @@ def _leaves(codes: Array, who: Array, used: Array) -> tuple[Array, Array, Array,
     values = (np.where(own & known, column, -1).ravel() for own, column in zip(used, codes[1:], strict=True))
     context, example = joint_codes(chain([who[row], split], values))
     leaf, first = joint_codes([codes[0, row], context])
-    return leaf, np.array([split[first] + 1, codes[0, row[first]]]), context[first], who[row[example]]
+    return leaf, (split[first] + 1) * types + codes[0, row[first]], context[first], who[row[example]]
 
 
 @np.errstate(divide="ignore")  # A split that a forecast did not choose has no chance in it.
 def expected_dismissal(
-    codes: Array, dismissed: Array, weights: Array, app: Array, person: Array, most: int
+    codes: Array, dismissed: Array, weights: Array, app: Array, owner: Array, most: int
 ) -> tuple[Array, Array]:
     """Forecasts x rows: the expected dismissal rate. And columns x types: those that split it in the last.
 
-    `codes` is (type, each feature) x rows, and each type has an `app` and a `person`. Each forecast has its
-    own `weights` for the rows. People's trees are apart, and are only worked out side by side, in arrays of
-    rates x forecasts x leaves, types, apps or people.
+    `codes` is (type, each feature) x rows. Each type has an `app`, and each app an `owner`. Each forecast has
+    its own `weights` for the rows. People's trees are apart, and are only worked out side by side, in arrays
+    of rates x forecasts x leaves, types, apps or people.
     """
-    kind, who, people = codes[0], person[codes[0]], person[-1] + 1
-    used, guess = _ways(codes, dismissed, weights, who, people, check_count("max_context", most, 0, 5))
-    leaf, place, context, context_person = _leaves(codes, who, used)
-    app, example = joint_codes([person, app])
-    counts, shape, app_person = (
-        np.array([weights * dismissed, weights]),
-        (used.shape[1], len(app)),
-        person[example],
-    )
-    plain = log_likelihoods(*_adder(kind, len(app))(counts))
-    leaf_like, top = scaled(log_likelihoods(*_adder(leaf, len(context))(np.tile(counts, shape[0] - 1))))
-    owner = place[0] * len(app) + place[1]
-    by_owner, by_app = _adder(owner, math.prod(shape)), _adder(app, len(example))
-    by_context = _adder(context, len(context_person))
-    apps, types, contexts = (np.eye(people)[own] for own in (app_person, person, context_person))
+    check_count("max_context", most, 0, 5)
+    kind, person, people = codes[0], owner[app], owner[-1] + 1
+    rows = np.equal.outer(range(people), who := person[kind])
+    found = [_splits(codes[:, own], dismissed[own], weights[:, own], most) for own in rows]
+    used, guess = _ways(found, len(codes))
+    leaf, part, context, context_owner = _leaves(codes, who, used, len(app))
+    counts, splits = np.array([weights * dismissed, weights]), used.shape[1]
+    plain = log_likelihoods(*_adder(kind, len(app), 2)(counts))
+    leaf_like, top = scaled(log_likelihoods(*_adder(leaf, len(part), 2)(np.tile(counts, splits - 1))))
+    by_part, by_app = _adder(part, splits * len(app)), _adder(app, len(owner))
+    by_context = _adder(context, len(context_owner))
+    apps, types, contexts = (np.eye(people)[own] for own in (owner, person, context_owner))
     n_apps, n_types = apps.sum(axis=0), types.sum(axis=0)
 
     habits, chances = np.full((len(RATES), FORECASTS, people), EVEN), guess
@@ -148,12 +140,10 @@ def expected_dismissal(
     odds = np.full((FORECASTS, len(contexts)), 1.5)
     context_prior = habits[..., :1] * odds
     for step in range(ROUNDS):
-        app_prior, type_prior = (habits * app_odds).take(app_person, 2), (habits * type_odds).take(person, 2)
+        app_prior, type_prior = (habits * app_odds).take(owner, 2), (habits * type_odds).take(person, 2)
         from_leaves = _up(leaf_like, leaf_prior := context_prior.take(context, 2))
-        scale = by_owner(top - np.log1p(odds).take(context, 1)).reshape(-1, *shape) + np.log(chances).take(
-            person, 2
-        )
-        logs = by_owner(np.log(from_leaves)).reshape(-1, *scale.shape) + scale
+        logs = by_part(np.log(from_leaves)) + by_part(top - np.log1p(odds).take(context, 1))
+        logs = logs.reshape(len(RATES), FORECASTS, splits, -1) + np.log(chances).take(person, 2)
         logs[:, :, 0] += plain
         type_top = logs.max(axis=0).max(axis=1)
         by_split = np.exp(logs - type_top[:, None])
@@ -166,12 +156,11 @@ def expected_dismissal(
             fit = total + app_top @ apps + type_top @ types - (n_apps + n_types) * np.log(2)
 
         of_people = np.exp(logs - total)
-        shared, app_own = _down(of_people.take(app_person, 2), from_apps, app_prior)
+        shared, app_own = _down(of_people.take(owner, 2), from_apps, app_prior)
         shared, type_own = _down(((shared + app_own) * app_like).take(app, 2), from_types, type_prior)
         joint = by_split * (shared + type_own)[:, :, None]
-        shared, leaf_own = _down(
-            joint.reshape(len(RATES), FORECASTS, -1).take(owner, 2), from_leaves, leaf_prior
-        )
+        of_parts = joint.reshape(len(RATES), FORECASTS, -1)
+        shared, leaf_own = _down(of_parts.take(part, 2), from_leaves, leaf_prior)
 
         here, probable = by_context(leaf_own * leaf_like), joint.sum(axis=0)
         in_apps, in_types = (app_own * app_like) @ apps, (type_own * type_like) @ types
@@ -180,9 +169,9 @@ def expected_dismissal(
         chances = (probable @ types + GUESS * guess) / (n_types + GUESS)
         own_apps, own_types = in_apps.sum(axis=0) + 0.5, in_types.sum(axis=0) + 0.5
         app_odds, type_odds = own_apps / (n_apps + 1 - own_apps), own_types / (n_types + 1 - own_types)
-        differed, tried = here.sum(axis=0), by_context(probable.reshape(FORECASTS, -1).take(owner, 1))
+        differed, tried = here.sum(axis=0), by_context(probable.reshape(FORECASTS, -1).take(part, 1))
         odds = (differed + 0.6) / (tried - differed + 0.4)
-        context_prior = (here + habits.take(context_person, 2)) * (odds / (differed + 1))
+        context_prior = (here + habits.take(context_owner, 2)) * (odds / (differed + 1))
 
     in_leaves = (((shared + leaf_own) * leaf_like).T @ RATES)[leaf].reshape(-1, len(kind), FORECASTS)
     expected = (in_leaves.sum(axis=0) + (joint[:, :, 0].T @ RATES)[kind]).T

@@ -6,13 +6,12 @@ people who do all three.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
+from .columns import Typed, joint_codes
 from .evidence import EVEN, RATES, log_likelihoods, scaled
-from .rule import Typed
 
 MOST_DAYS, FEWEST_DAYS, FEWEST_TESTED = 90, 3, 8
 CUTS = (0.4, 0.7, 1)  # Each forecast learns from this share of the days. A rehearsal is tested on the rest.
@@ -26,30 +25,26 @@ USUAL = 0.6  # Dismissing more than this share of everything may be a passing mo
 SHORTFALL, MOOD, SWING, CHANCE = 4, 25, 4, 0.65
 
 
-class History(NamedTuple):
-    """Some people's typed notifications. `codes` is (type, each feature) x rows, and no two share a type."""
+class History:
+    """Some people's typed notifications in their latest `MOST_DAYS` days, end to end. No two share a type.
 
-    codes: Array
-    dismissed: Array
-    who: Array
-    day: Array  # Counted from 0 for each person.
-    days: Array  # Each person's number of days.
+    Each row has `codes`, a `day` counted from 0, and `who` it came to. Each person has so many `days`. Each
+    type has an `app`, and each app an `owner`.
+    """
 
-    @classmethod
-    def of(cls, logs: Sequence[Typed]) -> "History":
-        """The typed rows of the latest `MOST_DAYS` days of each log."""
-        parts, days, types = [], [], 0
+    def __init__(self, logs: Sequence[Typed]) -> None:
+        parts, types, apps = [], 0, 0
         for who, log in enumerate(logs):
             day = log.day - max(1, log.day.max(initial=0) + 1 - MOST_DAYS)
             rows = ((log.codes[0] >= 0) & (day >= 0)).nonzero()[0]
-            codes = log.codes.take(rows, 1)
+            codes, day, app = log.codes.take(rows, 1), day[rows], np.zeros(len(log.labels[0]), int)
             codes[0] += types
-            parts.append((codes, log.dismissed[rows], np.full(len(rows), who), day[rows]))
-            days.append(day[rows].max(initial=-1) + 1)
-            types += len(log.app)
-        return cls._make(
-            [*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)), np.array(days)]
-        )
+            app[log.codes[0]] = joint_codes([log.app])[0]  # Rows with no type fill a spare place, the last.
+            owner, days = np.full(app[:-1].max(initial=0) + 1, who), [day.max(initial=-1) + 1]
+            parts.append((codes, log.dismissed[rows], day, 0 * day + who, days, app[:-1] + apps, owner))
+            types, apps = types + len(app) - 1, apps + len(owner)
+        joined = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
+        self.codes, self.dismissed, self.day, self.who, self.days, self.app, self.owner = joined
 
     def each(self, values: Array | None, rows: Array | slice = slice(None)) -> Array:
         """Each person's total of the values, which belong to these `rows`."""
@@ -70,6 +65,12 @@ def weights(history: History) -> tuple[Array, Array]:
     return 1 / (1 + others * swing[history.who]), swing
 
 
+def _tables(row: Array, column: Array, shape: tuple[int, int], weight: Array, dismissed: Array) -> Array:
+    """Two tables: the weight in each cell, and the weight that was dismissed."""
+    cell, size = row * shape[1] + column, shape[0] * shape[1]
+    return np.array([np.bincount(cell, own, size).reshape(shape) for own in (weight, weight * dismissed)])
+
+
 def doubt(history: History, said: Array, tests: Array, swing: Array, precision: float) -> Array:
     """The log-odds to take off each person's forecasts: infinite, until they have held up on later days.
 
@@ -79,21 +80,16 @@ def doubt(history: History, said: Array, tests: Array, swing: Array, precision: 
     forecast, rows = np.nonzero((tests > 0) & (said > 0.5))
     said, weight, dismissed = said[forecast, rows], tests[forecast, rows], history.dismissed[rows]
     ranks, rank = np.unique(-said.round(12), return_inverse=True)
-    cell, shape = history.who[rows] * len(ranks) + rank, (len(history.days), len(ranks))
-    tested, right = (
-        np.bincount(cell, x, shape[0] * shape[1]).reshape(shape).cumsum(1)
-        for x in (weight, weight * dismissed)
-    )
-    held = (right >= precision * tested - np.sqrt(tested * precision * (1 - precision))) & (
-        tested >= FEWEST_TESTED
-    )
+    tested, right = _tables(history.who[rows], rank, (len(swing), len(ranks)), weight, dismissed).cumsum(2)
+    close = right >= precision * tested - np.sqrt(tested * precision * (1 - precision))
+    held = (close & (tested >= FEWEST_TESTED)).any(axis=1) & (history.days >= FEWEST_DAYS)
     bold = weight * (said > 0.7)
     # Twenty more are supposed, which were just as forecast.
     shortfall = history.each(bold * (said - dismissed), rows) / (history.each(bold, rows) + 20)
     share = history.each(history.dismissed) / history.each(None).clip(1)
     mood = np.maximum(0, share - USUAL) / np.sqrt(history.days.clip(1))
     margin = np.maximum(0, SHORTFALL * shortfall + MOOD * mood + SWING * swing - CHANCE)
-    return np.where(held.any(axis=1) & (history.days >= FEWEST_DAYS), margin, np.inf)
+    return np.where(held, margin, np.inf)
 
 
 def drift(dismissed: Array, matches: Array) -> tuple[Array, Array]:
@@ -112,13 +108,9 @@ def drift(dismissed: Array, matches: Array) -> tuple[Array, Array]:
 def ahead(history: History, weight: Array, rule: Array, whose: Array, rate: Array) -> Array:
     """Each rule's `rate` over the whole history, moved to today and then on. A new habit is a toss-up."""
     days = history.days.max()
-    cell = (history.day + (days - history.days)[history.who]) * len(rate) + rule  # Everyone ends on one day.
-    fit, today = drift(
-        *(
-            np.bincount(cell, x, days * len(rate)).reshape(days, -1)
-            for x in (weight * history.dismissed, weight)
-        )
-    )
+    day = history.day + (days - history.days)[history.who]  # Everyone ends on the same day.
+    matches, dismissed = _tables(day, rule, (days, len(rate)), weight, history.dismissed)
+    fit, today = drift(dismissed, matches)
     fit = fit @ np.equal.outer(whose, range(len(history.days))) + np.log(HAZARD_PRIOR)[:, None]
     lasts = (1 - HAZARDS[:, None]) ** np.minimum(AHEAD * history.days, MOST_AHEAD)
     chances = np.exp(fit - np.logaddexp.reduce(fit)) * lasts

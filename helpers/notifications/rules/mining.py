@@ -12,9 +12,9 @@ from ...errors import DataError, check_count, check_fraction, check_one_of
 from ...tables.files import Source, read_table
 from ...tables.times import local_times
 from ..log import responses
-from .columns import check_context, coded, joint_codes
+from .columns import Typed, check_context, coded, joint_codes
 from .counting import Counted
-from .rule import Context, Rule, Typed, as_table, in_order
+from .rule import Context, Rule, as_table, in_order
 
 MAX_RULES = 2_000_000
 RESPONSES = np.array(["accept", "dismiss"], object)
@@ -65,41 +65,32 @@ def mine_rules(
     context = check_context(context)
     roles = ["type", *context, "response", *(["time"] if min_support is None else [])]
     table = read_table(typed_log, {role: role for role in roles})
-    if min_support is None:
-        min_support = local_times(table, "time").dt.normalize().nunique() / (2 * len(table.frame))
-    log = Typed.of(coded(table["type"]), {name: coded(table[name]) for name in context}, responses(table))
+    days = local_times(table, "time").dt.normalize().nunique() if min_support is None else 0
+    log = Typed({role: coded(table[role]) for role in ["type", *context]}, responses(table), days)
     found = supported(log, min_support, min_confidence, max_context, support_of)
     return as_table(in_order(pruned(found) if prune else found, context), context)
 
 
-def supported(log: Typed, support: float, confidence: float, most: int, support_of: str) -> Iterator[Rule]:
-    """The rules of up to `most` conditions that pass both thresholds."""
-    check_one_of("support_of", support_of, ["antecedent", "type"])
-    least = check_fraction("min_support", support) * len(log.dismissed) * EXACT
-    bar = check_fraction("min_confidence", confidence) * EXACT
+def supported(log: Typed, support: float | None, confidence: float, most: int, of: str) -> Iterator[Rule]:
+    """The rules of up to `most` conditions that pass both thresholds. Support is that `of` "type", or not."""
+    check_one_of("support_of", of, ["antecedent", "type"])
+    total, room = len(log.dismissed), MAX_RULES
+    least = min(total, log.days / 2) if support is None else check_fraction("min_support", support) * total
+    least, bar = least * EXACT, check_fraction("min_confidence", confidence) * EXACT
     key, example = joint_codes([*log.codes, log.dismissed])
-    counted, room = Counted(log.codes[:, example], log.dismissed[example], np.bincount(key) * 1.0), MAX_RULES
+    counted = Counted(log.codes[:, example], log.dismissed[example], np.bincount(key) * 1.0)
     of_type = np.bincount(counted.codes[0].astype(np.intp) + 1, counted.weight)[1:]
-    for cells in counted.cells(check_count("max_context", most, 0, 5), least * (support_of == "antecedent")):
-        base = cells.matches if support_of == "antecedent" else of_type[cells.codes[0]]
-        hits = np.array([cells.matches - cells.dismissed, cells.dismissed])
-        says, cell = np.nonzero((base >= least) & (hits > 0) & (hits >= bar * cells.matches))
+    for cells in counted.cells(check_count("max_context", most, 0, 5), 0 if of == "type" else least):
+        base = of_type[cells.codes[0]] if of == "type" else cells.matches
+        says, cell = np.nonzero((base >= least) & (cells.hits > 0) & (cells.hits >= bar * cells.matches))
         if (room := room - len(cell)) < 0:
-            raise DataError(
-                f"More than {MAX_RULES:,} rules qualify. Raise `min_support`, or lower `max_context`."
-            )
-        kinds, *conditions = (
-            log.labels[n][own[cell]] for n, own in zip(cells.columns, cells.codes, strict=True)
-        )
-        matches = cells.matches[cell]
-        rest = [
-            RESPONSES[says],
-            matches.astype(int),
-            base[cell] / len(log.dismissed),
-            hits[says, cell] / matches,
-        ]
-        met = zip(*conditions, strict=True) if conditions else repeat(())
-        yield from map(Rule, kinds, met, *(part.tolist() for part in rest))
+            remedy = "Raise `min_support`, or lower `max_context`."
+            raise DataError(f"More than {MAX_RULES:,} rules qualify. {remedy}")
+        kinds, *met = (log.labels[n][own[cell]] for n, own in zip(cells.columns, cells.codes, strict=True))
+        matches = cells.matches[cell].astype(int)
+        rest = RESPONSES[says], matches, base[cell] / total, cells.hits[says, cell] / matches
+        contexts = zip(*met, strict=True) if met else repeat(())
+        yield from map(Rule, kinds, contexts, *(figure.tolist() for figure in rest))
 
 
 def pruned(rules: Iterable[Rule]) -> Iterator[Rule]:
@@ -119,14 +110,11 @@ def _needed(rules: dict[Context, Rule], opposite: Iterable[Context]) -> Iterator
         for key in (len(context), *dict(context), *context):
             rivals_by[key] |= 1 << place
     for context, rule in rules.items():
-        fewer = (
-            n for n in reversed(range(len(context))) if not rules.keys().isdisjoint(combinations(context, n))
-        )
-        if (general := next(fewer, None)) is None:
-            yield rule
-            continue
-        rivals = sum(map(rivals_by.__getitem__, range(general, len(context) + 1)))
+        general, rivals = len(context) - 1, rivals_by[len(context)]
+        while general >= 0 and rules.keys().isdisjoint(combinations(context, general)):
+            general, rivals = general - 1, rivals | rivals_by[general]
+        rivals |= rivals_by[general]
         for name, value in context:
             rivals &= ~rivals_by[name] | rivals_by[name, value]
-        if rivals:
+        if general < 0 or rivals:
             yield rule

@@ -1,14 +1,12 @@
 """A rule, in words and as a row of a table."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ...arrays import Array
-from .columns import Column, coded
+from .columns import coded
 
 Context = tuple[tuple[str, Any], ...]  # Conditions: each is a column's name and a value.
 FIGURES = {"response": str, "matches": int, "support": float, "confidence": float}
@@ -39,33 +37,14 @@ class Rule(NamedTuple):
         """
         verb, did = ("Hide", "dismissed") if self.hides else ("Show", "accepted")
         when = "".join(f" {_phrase(name, value)}" for name, value in self.context)
-        return (
-            f"{verb} “{self.type}”{when}: you {did} {round(self.confidence * self.matches)} of {self.matches}"
-        )
+        times = round(self.confidence * self.matches)
+        return f"{verb} “{self.type}”{when}: you {did} {times} of {self.matches}"
 
 
 def _phrase(name: str, value: Any) -> str:
     special = {("location", "other"): "at other places", ("time_of_day", "night"): "at night"}
     usual = {"location": "at", "time_of_day": "in the", "activity": "while"}
     return special.get((name, value), f"{usual.get(name, f'when {name} is')} {value}")
-
-
-class Typed(NamedTuple):
-    """A log to mine. `codes` is (type, each feature) x rows, and `labels` are the codes as rules say them."""
-
-    codes: Array
-    labels: list[Array]
-    dismissed: Array
-    day: Any = None
-    app: Any = None  # Each type's, as a code.
-
-    @classmethod
-    def of(cls, types: Column, context: Mapping[str, Column], *rest: Array) -> "Typed":
-        """A log with these types and this context, and the `rest` of the fields."""
-        labels = [np.fromiter(zip(repeat(name), own.values), object) for name, own in context.items()]
-        return cls(
-            np.array([own.codes for own in (types, *context.values())]), [types.values, *labels], *rest
-        )
 
 
 def in_order(rules: Iterable[Rule], context: Sequence[str]) -> list[Rule]:
@@ -89,10 +68,8 @@ def as_table(rules: Sequence[Rule], context: Sequence[str], expected: bool = Fal
     return pd.DataFrame(conditions | rest)
 
 
-def contexts(table: pd.DataFrame, context: Sequence[str]) -> list[Context]:
-    """The conditions in each row of a table of rules."""
-    columns = {name: coded(table[name]).cells for name in context}
-    return [
-        tuple((name, cells[row]) for name, cells in columns.items() if cells[row] is not None)
-        for row in range(len(table))
-    ]
+def from_table(table: pd.DataFrame, context: Sequence[str], types: Iterable[Any], *rest: Any) -> list[Rule]:
+    """Rules with the conditions in a table's rows, for these types and with the `rest` of their fields."""
+    cells = {name: coded(table[name]).cells for name in context}
+    rows = (((name, own[n]) for name, own in cells.items() if own[n] is not None) for n in range(len(table)))
+    return list(map(Rule, types, map(tuple, rows), *rest))

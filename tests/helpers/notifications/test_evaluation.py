@@ -65,6 +65,40 @@ def test_a_field_study_by_hand():
     assert fussy.table.iloc[0].tolist() == [1, 0, 0, 27, 18, 0]
 
 
+@pytest.mark.parametrize("mode", [{}, {"confidence": 0.8}], ids=["precision", "confidence"])
+def test_a_field_study_is_a_plain_loop_over_each_person_alone(mode):
+    """People are fitted side by side, though one leaves after a day, and one has only reminders."""
+    brief, deaf = LOG[:20].assign(user="brief"), LOG[:150].assign(user="deaf", response="dismiss")
+    log = pd.concat([brief, LOG[LOG["user"] == "user01"][:170], deaf, LOG[LOG["user"] == "user02"]])
+    table = n.field_study(log, PrefMiner(**mode), demand=0.9).table
+    assert table.index.tolist() == ["brief", "user01", "deaf", "user02"] and table["automatic"].sum() > 0
+    for user, own in log.groupby("user"):
+        miner, answers, date = PrefMiner(**mode), [], own["time"].dt.date
+        hidden = pd.Series(False, own.index)
+        for today in date.unique()[1:]:
+            rules = miner.fit(own[(date < today) & ~hidden]).rules
+            typed = own.assign(type=miner.types.assign(own))
+            for number in rules.index[rules["decision"] == "proposed"]:
+                matched = n.apply_rules(rules.loc[[number]], typed)
+                answers.append((own["response"][matched] == "dismiss").mean() >= 0.9)
+                (miner.accept if answers[-1] else miner.reject)(number)
+            hidden[date == today] = miner.predict(own[date == today], accepted_only=True)
+        assert table.loc[user][:3].tolist() == [len(answers), sum(answers), hidden.sum()]
+
+
+@pytest.mark.parametrize(("title", "sender"), [("Sale", "Sale Team"), ("大特価セール", "セール")])
+def test_a_later_senders_name_changes_no_earlier_night(title, sender):
+    day = [(title, "dismiss")] * 9 + [("Parcel", "accept")] * 5
+    log = pd.DataFrame(
+        [(f"2025-03-0{d}", "Shop", "", *row) for d in (1, 2, 3) for row in day],
+        columns=["time", "app", "sender", "title", "response"],
+    )
+    later = log[-1:].assign(time="2025-03-04", app="Chat", title="Hello", sender=sender)
+    for some in (log, pd.concat([log, later])):
+        table = n.field_study(some, PrefMiner([], confidence=0.8)).table
+        assert table.iloc[0][:3].tolist() == [1, 1, 18]
+
+
 def test_everything_draws():
     results = [n.evaluate(LOG, FILTERS), n.sweep(LOG), n.online(LOG, PrefMiner()), n.field_study(LOG)]
     assert all((ax := result.plot()).has_data() and ax.get_xlabel() for result in results)

@@ -92,6 +92,24 @@ def test_the_most_specific_rule_decides_and_pruning_changes_no_prediction(seed):
     assert len(few) < len(every) and 0 < sum(expected) < len(cases)
 
 
+def test_a_long_log_counted_in_blocks_of_columns_has_the_counts_of_groupby():
+    rng = np.random.default_rng(0)
+    log = random_log(rng, 40_000, 5).assign(many=rng.zipf(1.2, 40_000) % 3000)
+    context, expected = ["u", "many", *"vwxy"], set()
+    for some in itertools.chain(*(itertools.combinations(context, size) for size in range(3))):
+        counts = log["response"].eq("dismiss").groupby([log[name] for name in ["type", *some]])
+        counts = counts.agg(["size", "sum"]).query("size >= 40 and sum > 0")
+        expected |= {(some, *row) for row in counts.reset_index().itertuples(index=False)}
+    found = set()
+    for rule in (
+        mine_rules(log, context, 0.001, 0, 2, False).query("response == 'dismiss'").to_dict("records")
+    ):
+        some = tuple(name for name in context if pd.notna(rule[name]))
+        dismissed = round(rule["confidence"] * rule["matches"])
+        found.add((some, *(rule[name] for name in ["type", *some, "matches"]), dismissed))
+    assert found == expected
+
+
 def test_a_threshold_met_exactly_is_met():
     log = pd.DataFrame({"type": ["a"] * 7 + ["b"] * 93, "response": ["dismiss"] * 7 + ["accept"] * 93})
     assert 0.07 * 100 > 7 and "a" in mine_rules(log, [], 0.07)["type"].tolist()

@@ -7,6 +7,7 @@ import unsteady
 
 from helpers.notifications import PrefMiner, evaluate, simulate_study
 from helpers.notifications.rules import lasting
+from helpers.notifications.rules.columns import Column, Typed
 from helpers.notifications.rules.evidence import RATES
 
 ASKED = {p: PrefMiner(precision=p) for p in (0.8, 0.9)}
@@ -80,7 +81,8 @@ def test_a_burst_counts_about_once_and_independent_rows_in_full():
     kind, day = np.repeat(np.indices((20, 30)).reshape(2, -1), 5, axis=1)
 
     def weights(dismissed):
-        return lasting.weights(lasting.History(kind[None], dismissed, 0 * day, day, np.array([30])))[0]
+        log = Typed({"type": Column.of(kind, range(20))}, dismissed, 30, day + 1, kind)
+        return lasting.weights(lasting.History([log]))[0]
 
     assert weights(np.repeat(rng.random(600) < 0.5, 5)) == pytest.approx(1 / 5, abs=0.01)
     assert weights(rng.random(3000) < 0.5).min() > 0.85

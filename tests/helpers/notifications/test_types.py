@@ -94,3 +94,9 @@ def test_a_senders_name_reaches_no_rule_and_no_file(tmp_path):
     saved = (tmp_path / "miner.json").read_bytes().decode("unicode_escape") + miner.rules.to_csv()
     assert miner.rules["type"].tolist() == ["Shop: photos", "Shop: さんの写真"]
     assert not any(name in saved.casefold() for name in ("zoë", "quist", "田中"))
+
+
+def test_a_type_does_not_depend_on_who_sent_other_notifications():
+    types = TitleTypes().fit(log_of(["Sale", "Ann"] * 2, sender=["", "Ann"] * 2))
+    later = log_of(["Sale", "Hello", "Bo"], sender=["", "Sale Team", "Bo"])
+    assert types.assign(later).tolist() == ["Shop: sale", None, "Shop"]
