@@ -10,12 +10,15 @@ import pandas as pd
 from ...arrays import Array
 from .columns import SMALL
 
+Columns = tuple[int, ...]
+
 
 class Cells(NamedTuple):
-    """The counts for some `columns`: the type and a set of features. Each cell has a value of each."""
+    """The counts for cells that have a value in each of the `used` columns, and in a `last` of their own."""
 
-    columns: tuple[int, ...]
-    codes: Array  # columns x cells
+    used: Columns
+    last: Array
+    codes: Array  # (each used column, then the last) x cells
     matches: Array
     hits: Array  # (accepted, dismissed) x cells
 
@@ -40,32 +43,30 @@ class Counted:
                 end = start
 
     def cells(self, max_context: int, least: float = 0) -> Iterator[Cells]:
-        """The cells of each set of features. Rows in a cell of under `least` matches go no deeper."""
-        return self._deeper((), np.zeros((0, 1), int), np.ones(len(self.weight), np.intp), max_context, least)
+        """The cells of the types, then of each set of features, that have `least` matches or more."""
+        return self._below((), np.zeros((0, 1), int), np.ones(len(self.weight), np.intp), max_context, least)
 
-    def _deeper(
-        self, used: tuple[int, ...], above: Array, parent: Array, depth: int, least: float
-    ) -> Iterator[Cells]:
+    def _below(self, used: Columns, above: Array, parent: Array, depth: int, least: float) -> Iterator[Cells]:
         """`parent` is each row's cell among those `above`, counted from 1, or 0 if it is in none."""
         size, wanted = above.shape[1] + 1, range(used[-1] + 1, len(self.codes)) if used else range(1)
-        for column, keys, counts in self._tallies(wanted, parent, size):
-            matches = counts[0] + counts[1]
-            kept = ((matches >= least) & (matches > 0) & (keys >= 0) & (keys % size > 0)).nonzero()[0]
-            if not len(keys := keys[kept]):
-                continue
-            codes = np.concatenate([above.take(keys % size - 1, axis=1), [keys // size]])
-            yield Cells((*used, column), codes, matches[kept], counts.take(kept, 1))
-            if len(used) < depth and column + 1 < len(self.codes):
-                cell, rest = self._places(column, parent, size, keys), self
-                if 2 * np.count_nonzero(cell) < len(cell) > SMALL:
-                    live = cell.nonzero()[0]
-                    rest = Counted(self.codes[:, live], self.dismissed[live], self.weight[live])
-                    cell = cell[live]
-                yield from rest._deeper((*used, column), codes, cell, depth, least)
+        found = zip(*self._tallies(wanted, parent, size), strict=True)
+        last, keys, hits = (np.concatenate(part, axis=-1) for part in found)
+        matches = hits[0] + hits[1]
+        kept = (matches >= least if least else matches > 0).nonzero()[0]
+        kept = kept[(keys[kept] >= 0) & (keys[kept] % size > 0)]
+        last, keys = last[kept], keys[kept]
+        codes = np.concatenate([above[:, keys % size - 1], [keys // size]])
+        yield Cells(used, last, codes, matches[kept], hits.take(kept, 1))
+        for column in sorted(set(last.tolist()) - {len(self.codes) - 1}) if len(used) < depth else ():
+            cell, rest = self._places(column, parent, size, keys[last == column]), self
+            if 2 * np.count_nonzero(cell) < len(cell) > SMALL:
+                live = cell.nonzero()[0]
+                cell, rest = cell[live], Counted(self.codes[:, live], self.dismissed[live], self.weight[live])
+            yield from rest._below((*used, column), codes[:, last == column], cell, depth, least)
 
     def _keys(self, column: int, parent: Array, size: int) -> Array:
         """A number for each row's value and parent together. It is negative if the value is missing."""
-        return self.codes[column] * np.int64(size) + parent
+        return self.codes[column].astype(np.int64) * size + parent
 
     def _places(self, column: int, parent: Array, size: int, keys: Array) -> Array:
         """Each row's place among the `keys`, counted from 1, or 0 if it has none."""
@@ -76,18 +77,18 @@ class Counted:
         place[keys] = np.arange(len(keys)) + 1
         return place[own]
 
-    def _tallies(self, wanted: range, parent: Array, size: int) -> Iterator[tuple[int, Array, Array]]:
-        """Each `wanted` column, its `_keys`, and the weight that was accepted and dismissed under each."""
+    def _tallies(self, wanted: range, parent: Array, size: int) -> Iterator[tuple[Array, Array, Array]]:
+        """For each `wanted` column: itself, its `_keys`, and the weight accepted and dismissed under each."""
         for block, shape, shared in self.blocks:
             columns, bound = [column for column in block if column in wanted], math.prod(shape) * size
             if bound > 4 * len(parent) + SMALL:  # Most of a table would be empty.
                 for column in columns:
                     key, keys = pd.factorize(self._keys(column, parent, size))
-                    counts = np.bincount(2 * key + self.dismissed, self.weight, 2 * len(keys))
-                    yield column, keys, counts.reshape(-1, 2).T
+                    hits = np.bincount(2 * key + self.dismissed, self.weight, 2 * len(keys)).reshape(-1, 2).T
+                    yield np.full(len(keys), column), keys, hits
             elif columns:
                 table = np.bincount(shared * size + parent, self.weight, bound).reshape(*shape, size)
                 for column in columns:
                     others = tuple(axis for axis, other in enumerate(block) if other != column)
-                    counts = table.sum(axis=others)[: self.values[column]].swapaxes(0, 1).reshape(2, -1)
-                    yield column, np.arange(counts.shape[1]), counts
+                    hits = table.sum(axis=others)[: self.values[column]].swapaxes(0, 1).reshape(2, -1)
+                    yield np.full(hits.shape[1], column), np.arange(hits.shape[1]), hits

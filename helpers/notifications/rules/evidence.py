@@ -17,7 +17,7 @@ import numpy as np
 from ...arrays import Array, expit, logit
 from ...errors import check_count
 from .columns import joint_codes
-from .counting import Cells, Counted
+from .counting import Counted
 
 # Spaced more closely near 0 and 1, so that equal weights on them are Jeffreys' prior.
 RATES = np.sin(np.linspace(0.12, np.pi / 2 - 0.12, 17)) ** 2
@@ -34,19 +34,21 @@ def _splits(codes: Array, dismissed: Array, weights: Array, most: int) -> dict[t
     def prior(split: tuple[int, ...]) -> float:
         return [0.6, 0.34, 0.05, 0.01, 0.002, 0.0004][len(split)] / math.comb(len(features), len(split))
 
-    def promise(cells: Cells) -> float:
+    def promising(weight: Array) -> list[tuple[int, ...]]:
         from scipy.special import betaln
 
-        fit = betaln(*cells.hits + 1).sum() + np.log(2) * cells.matches.sum()
-        return float(fit + np.log(prior(cells.columns[1:])))
+        promise: dict[tuple[int, ...], float] = {}
+        # A trace of weight keeps a place for the rows that a forecast does not learn from.
+        for cells in islice(Counted(codes, dismissed, weight + 1e-9).cells(most), 1, None):
+            fits = np.bincount(cells.last, betaln(*cells.hits + 1) + np.log(2) * cells.matches)
+            promise |= {(*cells.used[1:], last): fits[last] for last in np.unique(cells.last).tolist()}
+        return heapq.nlargest(MAX_SPLITS, promise, lambda split: promise[split] + math.log(prior(split)))
 
     if sum(math.comb(len(features), n + 1) for n in range(most)) <= MAX_SPLITS:
         every = (split for n in range(most) for split in combinations(features, n + 1))
         chosen = [[split for split in every if (codes[list(split)] >= 0).all(axis=0).any()]] * len(weights)
     else:
-        # A trace of weight keeps a place for the rows that a forecast does not learn from.
-        rivals = (islice(Counted(codes, dismissed, weight + 1e-9).cells(most), 1, None) for weight in weights)
-        chosen = [[best.columns[1:] for best in heapq.nlargest(MAX_SPLITS, some, promise)] for some in rivals]
+        chosen = list(map(promising, weights))
     splits = chain([()], *reversed(chosen))
     return {split: [prior(split) * (split in [(), *own]) for own in chosen] for split in splits}
 

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, repeat
+from functools import cache, reduce
+from itertools import accumulate, combinations, repeat, starmap
+from operator import and_
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from .counting import Counted
 from .rule import Context, Rule, as_table, in_order
 
 MAX_RULES = 2_000_000
+Row = tuple[Any, ...]  # A rule's fields. Most rules are pruned, and a plain tuple is quicker to make.
 RESPONSES = np.array(["accept", "dismiss"], object)
 EXACT = 1 - 1e-12  # A threshold that is met exactly is met, whatever the rounding.
 
@@ -68,53 +71,56 @@ def mine_rules(
     days = local_times(table, "time").dt.normalize().nunique() if min_support is None else 0
     log = Typed({role: coded(table[role]) for role in ["type", *context]}, responses(table), days)
     found = supported(log, min_support, min_confidence, max_context, support_of)
-    return as_table(in_order(pruned(found) if prune else found, context), context)
+    return as_table(in_order(pruned(found) if prune else starmap(Rule, found), context), context)
 
 
-def supported(log: Typed, support: float | None, confidence: float, most: int, of: str) -> Iterator[Rule]:
+def supported(log: Typed, support: float | None, confidence: float, most: int, of: str) -> Iterator[Row]:
     """The rules of up to `most` conditions that pass both thresholds. Support is that `of` "type", or not."""
     check_one_of("support_of", of, ["antecedent", "type"])
     total, room = len(log.dismissed), MAX_RULES
     least = min(total, log.days / 2) if support is None else check_fraction("min_support", support) * total
     least, bar = least * EXACT, check_fraction("min_confidence", confidence) * EXACT
     key, example = joint_codes([*log.codes, log.dismissed])
-    counted = Counted(log.codes[:, example], log.dismissed[example], np.bincount(key) * 1.0)
+    counted = Counted(log.codes.take(example, 1), log.dismissed[example], np.bincount(key) * 1.0)
     of_type = np.bincount(counted.codes[0].astype(np.intp) + 1, counted.weight)[1:]
+    labels, first = np.concatenate(log.labels), np.cumsum([0, *map(len, log.labels)])
     for cells in counted.cells(check_count("max_context", most, 0, 5), 0 if of == "type" else least):
         base = of_type[cells.codes[0]] if of == "type" else cells.matches
         says, cell = np.nonzero((base >= least) & (cells.hits > 0) & (cells.hits >= bar * cells.matches))
         if (room := room - len(cell)) < 0:
             remedy = "Raise `min_support`, or lower `max_context`."
             raise DataError(f"More than {MAX_RULES:,} rules qualify. {remedy}")
-        kinds, *met = (log.labels[n][own[cell]] for n, own in zip(cells.columns, cells.codes, strict=True))
+        starts = [*first[list(cells.used)], first[cells.last[cell]]]
+        kinds, *met = (labels[start + own[cell]] for start, own in zip(starts, cells.codes, strict=True))
         matches = cells.matches[cell].astype(int)
         rest = RESPONSES[says], matches, base[cell] / total, cells.hits[says, cell] / matches
         contexts = zip(*met, strict=True) if met else repeat(())
-        yield from map(Rule, kinds, contexts, *(figure.tolist() for figure in rest))
+        yield from zip(kinds, contexts, *(figure.tolist() for figure in rest), strict=False)
 
 
-def pruned(rules: Iterable[Rule]) -> Iterator[Rule]:
+def pruned(rules: Iterable[Row]) -> Iterator[Rule]:
     """The rules, less each that repeats a more general one with no opposite rule ranked between them."""
-    by_type = defaultdict[Any, tuple[dict[Context, Rule], ...]](lambda: ({}, {}))
+    groups = defaultdict[tuple[Any, bool], dict[Context, Row]](dict)
     for rule in rules:
-        by_type[rule.type][rule.hides][rule.context] = rule
-    for showing, hiding in by_type.values():
-        yield from _needed(showing, hiding)
-        yield from _needed(hiding, showing)
+        groups[rule[0], rule[2] == "dismiss"][rule[1]] = rule
+    for (kind, hides), own in groups.items():
+        yield from starmap(Rule, _needed(own, groups.get((kind, not hides), ())))
 
 
-def _needed(rules: dict[Context, Rule], opposite: Iterable[Context]) -> Iterator[Rule]:
+def _needed(rules: dict[Context, Row], opposite: Iterable[Context]) -> Iterator[Row]:
     """Which to keep of a type's rules for one response. Sets of opposite rules are the bits of an integer."""
-    rivals_by = defaultdict[Any, int](int)  # By number of conditions, by column and by condition.
+    having, sized, asking = defaultdict[Any, int](int), [0] * 6, defaultdict[str, int](int)
     for place, context in enumerate(opposite):
-        for key in (len(context), *dict(context), *context):
-            rivals_by[key] |= 1 << place
+        sized[len(context)] |= (bit := 1 << place)
+        for condition in context:
+            having[condition] |= bit
+    for (name, _), bits in having.items():
+        asking[name] |= bits
+    smaller = list(accumulate(sized, initial=0))
+    allowing = cache(lambda condition: smaller[-1] ^ asking[condition[0]] | having[condition])
     for context, rule in rules.items():
-        general, rivals = len(context) - 1, rivals_by[len(context)]
+        general = len(context) - 1
         while general >= 0 and rules.keys().isdisjoint(combinations(context, general)):
-            general, rivals = general - 1, rivals | rivals_by[general]
-        rivals |= rivals_by[general]
-        for name, value in context:
-            rivals &= ~rivals_by[name] | rivals_by[name, value]
-        if general < 0 or rivals:
+            general -= 1
+        if general < 0 or reduce(and_, map(allowing, context), smaller[len(context) + 1] ^ smaller[general]):
             yield rule
