@@ -116,10 +116,10 @@ def by_softmax(model: type[Model]) -> bool:
     return getattr(model, "probabilities", None) is SoftmaxModel.probabilities
 
 
-def players(model: type[Model], options: int, values: Mapping[str, Array], axes: int) -> Model:
+def players(model: type[Model], options: int, theta: Any, axes: int, seen: Mapping[str, Array] = {}) -> Model:
     """One object that stands for many players, whose arrays have `axes` axes behind the options."""
-    player = model(options, **values)
-    player.option = player.option.reshape(-1, *[1] * axes)
+    player = model(options, **dict(zip(model.parameters, theta, strict=True)))
+    vars(player).update(seen, option=player.option.reshape(-1, *[1] * axes))
     return player
 
 
@@ -138,11 +138,9 @@ def learn(player: Model, memories: Sequence[Array], chosen: Array, reward: Array
     return [new] if len(memories) == 1 else new
 
 
-def utilities_on_offer(player: Any, memories: list[Array], shape: tuple[int, ...], offered: Any) -> Array:
+def utilities(player: Any, memories: list[Array], shape: tuple[int, ...]) -> Array:
     """A softmax model's utilities, filled out to `shape` behind the options."""
     u = player.utilities(*memories)
-    if offered is not None:
-        u = u + (1 - offered) * CLOSED
     return u if np.shape(u)[1:] == shape and len(u) > 1 else np.broadcast_to(u, (player.options, *shape))
 
 
@@ -151,7 +149,7 @@ def checked_probabilities(
 ) -> Array:
     """The probabilities of the `offered` options, filled out to `shape`, if they are probabilities."""
     if exact := offered is not None and by_softmax(type(player)):
-        p = softmax(utilities_on_offer(player, memories, shape, offered))
+        p = softmax(utilities(player, memories, shape) + (1 - offered) * CLOSED)
     else:
         p = np.broadcast_to(player.probabilities(*memories), (player.options, *shape))
     total = p.sum(axis=0)

@@ -99,13 +99,12 @@ class _Crowd:
     """Games played side by side, and what their players remember."""
 
     def __init__(self, model: type[Model], options: int, theta: Array) -> None:
-        self.player = players(model, options, dict(zip(model.parameters, theta, strict=True)), 1)
+        self.player = players(model, options, theta, 1)
         self.memories, self.theta = first_memories(self.player, theta.shape[1:]), theta
 
     def choose(self, pick: Array, **seen: Array) -> Array:
         """A choice for each uniform `pick`. With fewer picks than before, the last games have ended."""
-        values = dict(zip(self.player.parameters, self.theta[:, : len(pick)], strict=True))
-        self.player = players(type(self.player), self.player.options, values | seen, 1)
+        self.player = players(type(self.player), self.player.options, self.theta[:, : len(pick)], 1, seen)
         self.memories = [memory[:, : len(pick)] for memory in self.memories]
         p = checked_probabilities(self.player, self.memories, pick.shape, seen.get("offered"))
         return (np.cumsum(p[:-1], axis=0) <= pick).sum(axis=0)

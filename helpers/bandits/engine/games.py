@@ -26,6 +26,7 @@ class Games:
     reward: Array  # NaN where there was no feedback
     row: Array  # by trial: its place in `trials`
     edges: Array  # game g is trials edges[g] to edges[g + 1]
+    shown: Array  # by person: their trials, with the missed ones
     owned: Array  # person p has games owned[p] to owned[p + 1]
 
     @property
@@ -73,5 +74,6 @@ def pack(trials: pd.DataFrame, row: Array | None = None) -> Games:
         reward=trials["reward"].to_numpy()[row],
         row=row,
         edges=np.append(first, len(row)),
+        shown=np.bincount(person),
         owned=np.searchsorted(person[row[first]], np.arange(len(people) + 1)),
     )

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ...errors import DataError
-from ..model import Array, Model, checked_probabilities
+from ..model import Array, Model
 from ..trials import checked
 from .games import pack
 from .parameters import Values, by_person, check_values, columns, numbers
 from .replay import Engine
-from .scoring import log_probability
+from .scoring import FIRST, log_probability
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -89,10 +89,12 @@ def _by_trial(model: type[Model], trials: pd.DataFrame, parameters: Values, late
         for _, blocks in engine.replay(np.arange(len(games.people)), theta, cut=not latent):
             for block in blocks:
                 if latent:
-                    values = np.array([*block.memories, checked_probabilities(*block[:4])])
+                    values = np.array(
+                        [*(memories := block.memories(FIRST)), block.choice_rule(FIRST, memories)]
+                    )
                 else:
                     values = log_probability(block)[None, None]
-                t, _, game = np.nonzero(block.inside)
+                t, _, game = np.nonzero(block.blank(np.ones(values.shape[2:], bool), False))
                 result[:, :, games.row[block.first[game] + t]] = _defined(model, values[:, :, t, 0, game])
     return result
 

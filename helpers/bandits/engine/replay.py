@@ -1,11 +1,11 @@
 """The one engine: it replays games through a model, for many parameter values at once.
 
 Arrays are options x trials x candidates x games. Only the update runs trial by trial.
-Choices are scored afterwards, on blocks small enough to stay in the cache.
+Choices are scored afterwards, a block of trials at a time.
 A few long games are cut into pieces, which are replayed side by side.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,15 +13,16 @@ import numpy as np
 from ...arrays import spans
 from ...errors import DataError
 from ..model import Array, Model, first_memories, learn, players
+from ..reading.ordering import changes
 from .columns import as_floats, gather
 from .games import Games
 from .scoring import Block, summed
 from .verification import check_model, verify
 
 WIDTH = 16384  # options x memories x games replayed together
-BLOCK_BYTES, BLOCK_TRIALS = 400_000, 32
+BLOCK_TRIALS = 64
 CELLS = 4_000_000  # options x trials x games unpacked together
-NARROW, PIECE = 800, 8  # Below this width, games are cut into pieces of at least this many trials.
+NARROW, PIECE = 1200, 8  # Below this width, games are cut into pieces of 1 to 4 times this many trials.
 BUFFER = 128  # With its usual 8,192, NumPy copies short rows before it works on them, at twice the cost.
 
 
@@ -35,23 +36,26 @@ class Engine:
         self.model, self.games, columns = model, games, gather(model, games)
         self.links, self.gaps = verify(model, games.options, columns), bool(np.isnan(games.reward).any())
         # Once it has freed a large array, Linux's allocator stops fetching fresh pages for each block.
-        np.empty(2**24, np.uint8)
+        np.empty(30_000_000, np.uint8)
         self._columns = {"_choice": games.choice[None], "_reward": games.reward[None]} | columns
 
     def score(self, who: Array, theta: Array) -> Array:
         """Log-likelihoods, candidates x people, for `theta`, which is parameters x candidates x people."""
-        total, step = np.zeros(theta.shape[1:]), max(1, WIDTH // self.games.options)
+        step = max(1, WIDTH // self.games.options)
+        parts = (theta[:, start : start + step] for start in range(0, theta.shape[1], step))
+        return np.concatenate([self.totals(who, part, summed) for part in parts])
+
+    def totals(self, who: Array, theta: Array, summary: Callable[[Block], Array]) -> Array:
+        """Each person's sum of a `summary`, which gives quantities x games."""
+        total = np.zeros((0, len(who)))
         with np.errstate(all="ignore"):
             np.setbufsize(BUFFER)
-            for start in range(0, len(total), step):
-                some = total[start : start + step]
-                for column, blocks in self.replay(who, theta[:, start : start + step]):
-                    sums = np.zeros((len(some), len(column)))
-                    for block in blocks:
-                        pieces = summed(block).reshape(block.shape[1], -1, len(column))
-                        sums[block.candidates] += pieces.sum(axis=1)
-                    first = np.flatnonzero(np.diff(column, prepend=-1))
-                    some[:, column[first]] += np.add.reduceat(sums, first, axis=1)
+            for column, blocks in self.replay(who, theta):
+                sums: Any = sum(summary(block).astype(float) for block in blocks)
+                sums = sums.reshape(len(sums), -1, len(column)).sum(axis=1)
+                total = total if len(total) else np.zeros((len(sums), len(who)))
+                first = np.flatnonzero(changes(column))
+                total[:, column[first]] += np.add.reduceat(sums, first, axis=1)
         return total
 
     def replay(self, who: Array, theta: Array, cut: bool = True) -> Iterator[tuple[Array, Iterator[Block]]]:
@@ -65,8 +69,8 @@ class Engine:
         for linked in self.links:
             seen: dict[bytes, int] = {}
             slots.append([seen.setdefault(v.tobytes(), len(seen)) for v in theta[linked].swapaxes(0, 1)])
-            picks[np.ix_(linked, slots[-1])] = np.arange(theta.shape[1])
-        picks = picks[:, : np.max(slots, initial=0).astype(int) + 1]
+            picks[linked.nonzero()[0][:, None], slots[-1]] = np.arange(theta.shape[1])
+        picks = picks[:, : max(map(max, slots), default=0) + 1]
         count = games.owned[who + 1] - games.owned[who]
         which, column = spans(games.owned[who], count), np.repeat(np.arange(len(who)), count)
         most = min(WIDTH // (games.options * picks.shape[1]), CELLS // theta.shape[1])
@@ -78,12 +82,14 @@ class Engine:
         model, options, dtype, candidates = self.model, self.games.options, theta.dtype, theta.shape[1]
         first, stop = self.games.edges[which], self.games.edges[which + 1]
         length, across = int((stop - first).max()), options * picks.shape[1] * len(which)
-        cut = cut and across < NARROW and 6 * PIECE < length < CELLS / max(across, candidates * len(which))
-        piece = min(max(PIECE, length * across // WIDTH), BLOCK_TRIALS) if cut else length
+        cut = (
+            cut and across < NARROW and 6 * PIECE < length < CELLS / max(across, candidates * len(which) / 8)
+        )
+        piece = min(max(PIECE, length * across // WIDTH), 4 * PIECE) if cut else length
         pieces, length = -(-length // piece), piece
-        first = (first + length * np.arange(pieces)[:, None]).ravel()
-        rows = first + np.arange(length)[:, None, None]
-        inside = rows < np.tile(stop, pieces)
+        first = first + length * np.arange(pieces)[:, None]
+        first, left = first.ravel(), (stop - first).ravel()
+        rows, short = first + np.arange(length)[:, None, None], np.flatnonzero(left < length)
         columns = {name: values.take(rows, axis=1, mode="clip") for name, values in self._columns.items()}
         chosen = columns.pop("_choice") == np.arange(options, dtype=np.int16)[:, None, None, None]
         columns = {name: as_floats(values, dtype) for name, values in columns.items()}
@@ -91,15 +97,10 @@ class Engine:
 
         # NumPy is quickest on small arrays when their shapes are equal.
         rates = tiled[np.arange(len(picks))[:, None], picks][:, None].repeat(options, 1)
-        learner = players(model, options, dict(zip(model.parameters, rates, strict=True)), 2)
+        learner = players(model, options, rates, 2)
         memories = first_memories(learner, (picks.shape[1], len(first)), dtype)
         size = min(length, BLOCK_TRIALS)
         room = np.empty((2 + len(memories), size, options, picks.shape[1], len(first)), dtype)
-        step = max(1, BLOCK_BYTES // (options * size * len(first) * dtype.itemsize))
-        parts = [slice(start, start + step) for start in range(0, candidates, step)]
-        choosers = [
-            players(model, options, dict(zip(model.parameters, tiled[:, p], strict=True)), 3) for p in parts
-        ]
         for start in range(0, length, size):
             now, past = slice(start, start + size), room[:, : length - start]
             seen = {name: values[:, now] for name, values in columns.items()}
@@ -110,13 +111,10 @@ class Engine:
                 elif not self._leap(learner, memories, seen, past, len(which)):
                     yield from self._blocks(which, theta, picks, slots, cut=False)
                     return
-            for part, chooser in zip(parts, choosers, strict=True):
-                vars(chooser).update(seen)
-                own = [h.take(s[part], axis=2).swapaxes(0, 1) for h, s in zip(past[2:], slots, strict=True)]
-                shape = (past.shape[1], min(step, candidates - part.start), len(first))
-                yield Block(
-                    chooser, own, shape, seen.get("offered"), chosen[:, now], inside[now], first + start, part
-                )
+            trial, game = np.nonzero(np.arange(length)[now, None] >= left[short])
+            yield Block(
+                model, tiled, past[2:], slots, seen, chosen[:, now], (trial, short[game]), first + start
+            )
 
     def _learn(self, learner: Model, memories: Any, seen: dict[str, Array], past: Array) -> Any:
         """The trial loop. `past` holds the choices and rewards, and gets what was remembered before each."""
@@ -138,17 +136,17 @@ class Engine:
         A guess is kept only if every piece, played from its start, does end where the next begins.
         """
 
-        def ends(starts: Array) -> Array:
-            return np.array(self._learn(learner, list(starts.copy()), seen, past), starts.dtype)
+        def ends(starts: Array, past: Array) -> Array:
+            return np.array(self._learn(learner, list(starts), seen, past), starts.dtype)
 
         starts = np.array(first)
-        shift = ends(np.zeros_like(starts))
-        slope = ends(np.ones_like(starts)) - shift
+        shift = ends(np.zeros_like(starts), past[:2])
+        slope = ends(np.ones_like(starts), past[:2]) - shift
         for lag in games * 2 ** np.arange(np.log2(starts.shape[-1] // games)).astype(int):
             shift[..., lag:] += slope[..., lag:] * shift[..., :-lag]
             slope[..., lag:] *= slope[..., :-lag].copy()
         starts[..., games:] = (slope * starts + shift)[..., :-games]
-        error = np.abs(ends(starts)[..., :-games] - starts[..., games:])
+        error = np.abs(ends(starts.copy(), past)[..., :-games] - starts[..., games:])
         return bool(
             (error <= 100 * np.finfo(starts.dtype).eps * np.abs(starts).max(axis=(1, 3), keepdims=True)).all()
         )

@@ -75,10 +75,9 @@ _try_out_once = lru_cache(maxsize=256)(_try_out)
 
 def _links(model: type[Model], options: int, theta: Array, sample: dict[str, Array]) -> Array:
     """Give one parameter two values at a time, and see which memories then have two."""
-    values = dict(zip(model.parameters, theta[:, None], strict=True)) | sample
-    links = np.ones((len(players(model, options, values, 1).start()), len(theta)), bool)
+    links = np.ones((len(players(model, options, theta[:, None], 1, sample).start()), len(theta)), bool)
     for place, name in enumerate(model.parameters):
-        player = players(model, options, values | {name: theta[[place, place]]}, 1)
+        player = players(model, options, theta[:, None], 1, sample | {name: theta[[place, place]]})
         with suppress(ValueError, IndexError):  # The memories begin from it, or are updated in place.
             memories = first_memories(player, (1,))
             for _ in links:
@@ -93,10 +92,9 @@ def _run(
     model: type[Model], options: int, who: Any, theta: Array, choices: Array, rewards: Array, sample: Any
 ) -> Array:
     shape, outcomes = choices[0, who].shape, {n: sample[n][:, who] for n in named(model, "outcomes")}
-    values = dict(zip(model.parameters, theta[:, who], strict=True))
-    memories = first_memories(players(model, options, values, 1), shape)
-    values |= {name: sample[name][:, who] for name in named(model, "reads")}
-    chooser, learner = players(model, options, values, 1), players(model, options, values | outcomes, 1)
+    theta, shown = theta[:, who], {name: sample[name][:, who] for name in named(model, "reads")}
+    memories = first_memories(players(model, options, theta, 1), shape)
+    chooser, learner = (players(model, options, theta, 1, seen) for seen in (shown, shown | outcomes))
     seen, states = [], [(player, dict(vars(player))) for player in (chooser, learner)]
     for choice, reward in zip(choices[:, who], rewards[:, who], strict=True):
         for memory in memories:

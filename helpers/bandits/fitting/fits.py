@@ -17,8 +17,9 @@ from ..engine.replay import Engine
 from ..model import Array, Bounds, Model
 from ..trials import checked
 from .intervals import Profile
-from .newton import Points
+from .newton import FINE
 from .problem import LEVEL, Prior, Problem
+from .search import Found, maximize
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -154,12 +155,12 @@ def fit_games(
         population, ends = pooled.population, pooled.interval
         vague = lambda: problem.wide(ends(LEVEL))  # noqa: E731
     else:
-        groups = _search(problem, np.flatnonzero(problem.engine.games.answered), hints)
-        profiles = cache(lambda level: [Profile(problem, *group, level) for group in groups])
+        groups = _search(problem, hints)
+        profiles = cache(lambda level: [Profile(problem, found, level) for found in groups])
         vague = lambda: np.concatenate([profile.wide() for profile in profiles(LEVEL)])  # noqa: E731
-        best = reduce(add, (found.best() for _, found in groups))
+        best = reduce(add, (found.best for found in groups))
         theta = np.broadcast_to(problem.from_unit(best.at.T), (len(problem.box), len(who)))
-        converged = best.converged
+        converged = best.rise <= FINE
 
         def ends(level: float) -> Array:
             return np.concatenate([profile.ends() for profile in progress(profiles(level), "Profiling")])
@@ -179,7 +180,6 @@ def fit_games(
         best.value - problem.log_prior(theta) if pooling == "none" else engine.score(who, theta[:, None])[0]
     )
     own = scores(logs, k, pooling == "complete")
-    missed = np.bincount(pd.factorize(games.trials["participant"])[0]) - answered
     numbers = dict(zip(model.parameters, map(everyone, theta), strict=True)) | own
     return Fit(
         model,
@@ -187,7 +187,7 @@ def fit_games(
         games.trials,
         population,
         problem.names,
-        pd.DataFrame(numbers | {"trials": answered, "missed": missed}, games.people),
+        pd.DataFrame(numbers | {"trials": answered, "missed": games.shown - answered}, games.people),
         pd.DataFrame(
             own if population is None else scores(pooled.marginal, k * (k + 3) / 2, True), games.people
         ),
@@ -196,17 +196,15 @@ def fit_games(
     )
 
 
-def _search(problem: Problem, who: Array, hints: Array | None) -> list[tuple[Array, Points]]:
-    """Groups of people, each with the hills found for them."""
-    found = []
-    for some in progress(
-        np.array_split(who, -(-len(who) // PEOPLE_AT_ONCE)), f"Fitting {problem.model.__name__}"
-    ):
-        given = np.empty((len(problem.box), 0, len(some))) if hints is None else hints[:, :, some]
-        found.append(
-            (some, problem.search.maximize(problem.objective(some), len(some), problem.to_unit(given)))
-        )
-    return found
+def _search(problem: Problem, hints: Array | None) -> list[Found]:
+    """What the search finds, for one group of people after another."""
+    answered = problem.engine.games.answered
+    given = problem.to_unit(np.empty((len(problem.box), 0, len(answered))) if hints is None else hints)
+    groups = np.array_split(np.flatnonzero(answered), -(-np.count_nonzero(answered) // PEOPLE_AT_ONCE))
+    return [
+        maximize(problem, who, given[..., who])
+        for who in progress(groups, f"Fitting {problem.model.__name__}")
+    ]
 
 
 def _flags(problem: Problem, theta: Array, vague: Array, converged: Array) -> list[str]:

@@ -6,7 +6,8 @@ posterior is held as weighted Sobol points, so that one pass over the trials ser
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from ...errors import DataError
 from ...progress import progress
 from ..model import Array
 from .problem import Problem
+from .search import explore
 from .sobol import sobol
 
 MAX_ROUNDS, MAX_STEPS = 12, 200
@@ -24,7 +26,6 @@ TAILS = 5  # Points follow Student's t, whose tails cover a posterior that is no
 # at a bound would draw the population's mean and spread off to infinity.
 OVERHANG = 0.02
 WIDEST = 2  # A spread of 1 is even within the bounds; wider ones pile up at both.
-EDGE = 2.05  # The first search keeps z within this, just inside the bounds.
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,7 @@ def _unshrunk(problem: Problem, mean: Array, covariance: Array, z: Array, weight
         left = left + np.cov(terms.T, aweights=weight, bias=True) / len(z)
     shares, axes = np.linalg.eigh(left)
     undo = root @ ((axes / np.maximum(1 - shares, min(0.05, 1 / len(z)))) @ axes.T)[: len(mean)]
-    slope = (problem.high - problem.low) * (1 + 2 * OVERHANG) * np.exp(-(mean**2) / 2) / np.sqrt(2 * np.pi)
-    return np.asarray((centres - np.mean(centres, axis=0)) @ undo.T * slope)
+    return np.asarray((centres - np.mean(centres, axis=0)) @ undo.T * _pace(problem, mean))
 
 
 def _natural(problem: Problem, z: Array) -> Array:
@@ -111,23 +111,35 @@ def _natural(problem: Problem, z: Array) -> Array:
     return np.asarray(problem.low + (problem.high - problem.low) * share)
 
 
+def _score(share: Array) -> Array:
+    """The score of a parameter that lies at this `share` of its bounds."""
+    return np.asarray(ndtri((share + OVERHANG) / (1 + 2 * OVERHANG)))
+
+
+def _pace(problem: Problem, z: Array) -> Array:
+    """How fast each parameter grows with its score."""
+    return np.asarray(
+        (problem.high - problem.low) * (1 + 2 * OVERHANG) * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    )
+
+
 def _log_likelihood(problem: Problem, who: Array, z: Array) -> Array:
-    theta = problem.with_fixed(_natural(problem, z.T).T.astype(problem.search.dtype))
-    return problem.engine.score(who, theta)
+    theta = problem.with_fixed(_natural(problem, z.T).T)
+    return problem.engine.score(who, theta.astype(problem.rough))
 
 
 def _first_guess(problem: Problem, who: Array) -> tuple[Array, Array]:
     """Each posterior's peak and covariance under a standard normal, which is flat within the bounds."""
-    k = len(problem.names)
-    search = replace(problem.search, logarithmic=np.zeros(k, bool))
-
-    def posterior(rows: Array, unit: Array) -> Array:
-        z = EDGE * (2 * unit - 1)
-        return np.asarray(_log_likelihood(problem, who[rows], z) - (z**2).sum(axis=0) / 2)
-
-    best = search.explore(posterior, len(who), np.full((len(who), k), 0.5), starts=2).best()
-    bend, axes = np.linalg.eigh(best.curvature / (2 * EDGE) ** 2)
-    return EDGE * (2 * best.at - 1), (1.5 * axes / np.maximum(bend, 1)[:, None]) @ axes.swapaxes(1, 2)
+    drawn, width = copy(problem), problem.high - problem.low
+    drawn.penalties = {
+        place: lambda value, i=i: -(_score((value - problem.low[i]) / width[i]) ** 2) / 2
+        for i, place in enumerate(problem.free.tolist())
+    }
+    best = explore(drawn, who, np.empty((len(width), 0, len(who)))).best()
+    z = _score((problem.from_unit(best.at.T)[problem.free].T - problem.low) / width)
+    stretch = _pace(problem, z) / problem.pace(best.at)
+    bend, axes = np.linalg.eigh(best.curvature * stretch[:, None] * stretch[:, :, None])
+    return z, (1.5 * axes / np.maximum(bend, 1)[:, None]) @ axes.swapaxes(1, 2)
 
 
 def _draws(people: int, k: int) -> Array:

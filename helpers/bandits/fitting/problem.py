@@ -9,13 +9,11 @@ from ...errors import DataError
 from ..engine.parameters import check_names, limits
 from ..engine.replay import Engine
 from ..model import Array, Bounds, by_softmax
-from .newton import Objective
-from .search import Search
 
 Prior = Mapping[str, Any]
 
 # A parameter is not identified when its interval at LEVEL covers more than WIDE of its bounds.
-LEVEL, WIDE = 0.95, 0.9
+LEVEL, WIDE, HAIR = 0.95, 0.9, 1e-8
 
 
 class Problem:
@@ -28,62 +26,75 @@ class Problem:
     def __init__(self, engine: Engine, bounds: Bounds | None, prior: Prior | None) -> None:
         model = engine.model
         check_names(model.parameters, {} if prior is None else prior, "prior")
-        self.engine, self.model, self.prior = engine, model, dict(prior or {})
-        self.box = limits(model, bounds)
-        for row, name in zip(self.box, model.parameters, strict=True):
-            if name in self.prior:
-                row[:] = _within_support(name, self.prior[name], *row)
+        self.engine, self.model, self.box, self.softmax = (
+            engine,
+            model,
+            limits(model, bounds),
+            by_softmax(model),
+        )
+        self.penalties = {}  # by place among the parameters: its log prior density
+        for place, name in enumerate(model.parameters):
+            if prior and name in prior:
+                self.box[place] = _within_support(name, prior[name], *self.box[place])
+                self.penalties[place] = prior[name].logpdf
         self.free = np.flatnonzero(self.box[:, 0] < self.box[:, 1])
         self.names = [list(model.parameters)[i] for i in self.free]
         self.low, self.high = self.box[self.free].T
-        learns = engine.links.sum(axis=0)[self.free] > 0
-        share = ~learns & (self.low >= 0) & (self.high <= 1)
+        self.learns = engine.links.sum(axis=0)[self.free] > 0
+        share = ~self.learns & (self.low >= 0) & (self.high <= 1)
+        self.logarithmic = (self.low >= 0) & ~share
+        # Utilities are mostly linear in their weights, which then have one best value. The rest make hills.
+        self.weights = self.logarithmic & ~self.learns
+        self.hilly = ~self.weights | self.weights.all() | (not self.softmax)
         # Where the map turns from linear to logarithmic. A tiny rate adds up over trials; a tiny weight
         # does not; and a share, such as a lapse rate, lies on no ridge.
-        bend = np.minimum(self.high, 20) / np.where(learns, 1000, 250)
-        self.scale = np.select([share, self.low >= 0], [0.25, bend], 0.03)
-        self.origin = np.arcsinh(self.low / self.scale)
-        self.span = np.arcsinh(self.high / self.scale) - self.origin
-        margin = (1.0001 - WIDE) * (self.high - self.low)
-        margins = self.to_unit(self.with_fixed(np.array([self.low + margin, self.high - margin]).T))
-        self.search = Search((self.low >= 0) & ~share, learns, margins, by_softmax(model))
+        bend = np.minimum(self.high, 20) / np.where(self.learns, 50_000, 250)
+        self.scale = np.select([share, self.logarithmic], [0.25, bend], 0.03)
+        self.origin = np.arcsinh(self.low / self.scale) - 1e-12  # Rounding must not fall short of a bound.
+        self.span = np.arcsinh(self.high / self.scale) + 1e-12 - self.origin
+        margin = (1 - WIDE - HAIR) * (
+            self.high - self.low
+        )  # An interval from one bound to here is just wide.
+        self.margins = self.to_unit(self.with_fixed(np.array([self.low + margin, self.high - margin]).T))
+        self.rough = (
+            np.float32 if self.softmax else np.float64
+        )  # Twice as fast, but only a softmax is safe in it
 
     def with_fixed(self, free: Array) -> Array:
         """All the parameters, from the free ones. Parameters lie along axis 0."""
-        theta = np.empty((len(self.box), *free.shape[1:]), free.dtype)
+        theta = np.empty((len(self.box), *free.shape[1:]))
         theta.T[:] = self.box[:, 0]
         theta[self.free] = free
         return theta
 
     def from_unit(self, unit: Array) -> Array:
         """The parameters at points of the unit box."""
-        rows = np.array([self.scale, self.origin, self.span, self.low, self.high])
-        scale, origin, span, low, high = rows.reshape(*rows.shape, *[1] * (unit.ndim - 1))
-        inner = (scale * np.sinh(origin + span * unit)).clip(low, high)
-        return self.with_fixed(np.where(unit >= 1, high, np.where(unit <= 0, low, inner)).astype(unit.dtype))
+        return self.with_fixed(
+            (self.scale * np.sinh(self.origin + self.span * unit.T)).clip(self.low, self.high).T
+        )
 
     def to_unit(self, theta: Array) -> Array:
         """The points of the unit box nearest to these parameters."""
         unit = (np.arcsinh(theta[self.free].T / self.scale) - self.origin) / self.span
-        return np.asarray(np.clip(unit, 0, 1).round(14).T)
+        return np.asarray(np.clip(unit, 0, 1).round(11).T)
+
+    def pace(self, at: Array) -> Array:
+        """How fast each parameter grows with its coordinate, at points that are n x k."""
+        return np.asarray(self.scale * self.span * np.cosh(self.origin + self.span * at))
 
     def log_prior(self, theta: Array) -> Any:
         """The log prior density of parameters."""
-        named = dict(zip(self.model.parameters, theta, strict=True))
-        return sum(prior.logpdf(named[name].astype(float)) for name, prior in self.prior.items())
+        return sum(penalty(theta[place]) for place, penalty in self.penalties.items())
 
-    def objective(self, who: Array) -> Objective:
-        """The log-likelihood plus the log prior, where problem `i` is person ``who[i]``."""
+    def heights(self, who: Array, places: Array, dtype: Any = None) -> Array:
+        """The log-likelihood plus the log prior at `places`, which are k x places x people."""
+        theta = self.from_unit(places)
+        values = self.engine.score(who, theta.astype(dtype or self.rough)) + self.log_prior(theta)
+        return np.fmax(values, -np.inf)
 
-        def value(problem: Array, unit: Array) -> Array:
-            theta = self.from_unit(unit)
-            return np.asarray(self.engine.score(who[problem], theta) + self.log_prior(theta))
-
-        return value
-
-    def wide(self, ends: Array) -> Array:
+    def wide(self, ends: Array, spare: float = 0) -> Array:
         """Whether intervals, people x free parameters x (low, high), leave a parameter unidentified."""
-        return np.asarray(ends[..., 1] - ends[..., 0] > WIDE * (self.high - self.low))
+        return np.asarray(ends[..., 1] - ends[..., 0] > (WIDE + spare) * (self.high - self.low))
 
 
 def _within_support(name: str, prior: Any, low: float, high: float) -> tuple[float, float]:

@@ -1,194 +1,115 @@
-"""The global search: screen the box, climb from the best places, look along each wall, and polish."""
+"""The global search: screen the box, climb, survey the box from the top, and climb again."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from ..model import Array
-from .newton import Objective, Points, climb
+from .newton import Points, climb
+from .problem import Problem
 from .sobol import sobol
+from .surface import Survey, measure, survey
 
-APART = 0.22  # Starts must differ by this much in some coordinate.
-OUTWARD = np.array([-1, 1])
-NEAR = 1  # A rim whose top falls this far short of the best may lie beside a higher hill.
-SHARP = 300  # About the curvature of a peak that stands 2 to 4 above chance
-HOPELESS = 12  # A rim whose screen falls this much further short is not worth a climb.
-LIFT = 0.005  # Just off a wall
+RUNGS = 10  # on a line through the best point
+APART = 0.17  # Starts must differ by this much in some coordinate.
 
 
-@dataclass(frozen=True)
-class Search:
-    """How to search a model's unit box."""
+class Found(NamedTuple):
+    """Each person's best point, and what else the search saw."""
 
-    logarithmic: Array  # by coordinate: whether its scale is stretched near 0
-    learning: Array  # by coordinate: whether the memories depend on it
-    margins: Array  # k x (low, high): where the margin along each wall begins
-    softmax: bool  # Other choice rules make more hills.
+    best: Points
+    hills: Points
+    survey: Survey
 
-    @property
-    def dtype(self) -> Any:
-        """float32 explores three times as fast, but only a softmax is safe in it."""
-        return np.float32 if self.softmax else np.float64
 
-    def explore(self, objective: Objective, n: int, hint: Array, starts: int) -> Points:
-        """Climbs from the best screened points, and from a `hint` for each problem (n x k) or for none."""
-        k, each = len(self.margins), np.arange(n)
-        points = self.design(2 ** min(2 * k + 1, k + 4 if k > 4 else 7, 10), n, rungs=16 if k > 2 else 8)
-        values = self._screen(objective, each, points)
-        problem, at = _best_apart(points, values, starts, values.max(axis=0) - 10)
-        return climb(objective, np.append(problem, each[: len(hint)]), np.concatenate([at, hint]), self.dtype)
+def explore(problem: Problem, who: Array, hints: Array) -> Points:
+    """A few steps up from the best places of an even screen, and from the `hints` (k x hints x people)."""
+    k = len(problem.names)
+    size, rungs, count = (8, 4, 1) if k < 3 else (2 ** np.clip(k + 1, 5, 8), 8, max(3, k - 1))
+    # Other choice rules than the softmax make more hills.
+    places = _design(problem, who, size * (4 if k > 1 and not problem.softmax else 1), rungs)
+    heights = problem.heights(who, places)
+    person, at = best_apart(places, heights, count, heights.max(axis=0) - 10)
+    whose = np.append(who[person], np.tile(who, hints.shape[1]))
+    starts = Points.unseen(whose, np.vstack([at, *hints.transpose(1, 2, 0)]))
+    return climb(partial(measure, problem), starts, starts.who, steps=k + 1, tolerance=3e-3)
 
-    def maximize(self, objective: Objective, n: int, hints: Array) -> Points:
-        """The tops of the hills found for `n` problems.
 
-        It looks again at each rim: the upper margins, where ridges end, and the lower walls, where a model
-        turns into a simpler one whose hills are too narrow to find from inside.
-        """
-        k, each = len(self.margins), np.arange(n)
-        if not k:
-            return climb(objective, each, np.empty((n, 0)))
-        heights = self._screen(objective, each, hints)
-        first = hints[:, heights.argmax(axis=0), each].T if hints.size else np.empty((0, k))
-        hinted = heights.max(axis=0, initial=-np.inf)
-        hills = self.explore(objective, n, first, starts=3 if k <= 2 else max(k, 5))
-        best = hills.best()
-        asked = np.ones((n, k, 2), bool)
-        if k <= 2:  # The screen covers so small a box well enough, unless the surface is nearly flat.
-            asked[np.trace(best.curvature, axis1=1, axis2=2) > SHARP, :, 0] = False
-        end = problem, i, side = np.nonzero(asked)
-        rim, floor = self.margins[i, side] * side, best.value[problem] - NEAR
-        tops = self.beyond(objective, end, rim, side, best[problem].along(i, rim).T[:, None], floor)
-        near = tops.value > floor
-        hills += tops + self._let_go(objective, tops[near], i[near], side[near], best)
-        best = _polish(objective, hills)
-        # The last small step needs no derivatives. A hint must never be better than the result.
-        last = np.concatenate([best.aim.T[:, None], hints], axis=1)
-        values = np.full(last.shape[1:], -np.inf)
-        close = hinted > best.value - 0.1
-        for who, count in [(each[close], len(values)), (each[~close], 1)]:
-            values[:count, who] = _finite(objective(who, last[:, :count, who]))
-        better = values.max(axis=0) > best.value
-        at = np.where(better[:, None], last[:, values.argmax(axis=0), each].T, best.at)
-        best = replace(best, at=at, value=np.maximum(best.value, values.max(axis=0)))
-        return best + hills[hills.value < best.value[hills.problem]]
-
-    def beyond(
-        self,
-        objective: Objective,
-        end: tuple[Array, ...],
-        cut: Array,
-        limit: Array,
-        hints: Array,
-        floor: Array,
-        enough: Array | None = None,
-    ) -> Points:
-        """For each `end` (problem, coordinate, side), the best point from `cut` outwards to `limit`.
-
-        It starts from `hints` (k x hints x ends), and from the first with each other coordinate moved.
-        Given a value that is `enough`, it stops there, and is slower to give up.
-        """
-        (problem, held, side), k, each = end, len(self.margins), np.arange(len(cut))
-        box = np.zeros((2, len(cut), k))
-        box[1] = 1
-        box[side, each, held], box[1 - side, each, held] = limit, cut
-
-        def inside(rows: Array, points: Array) -> Array:
-            return objective(problem[rows], points)
-
-        points = np.concatenate([hints, self._lines(hints[:, 0], held, np.linspace(0, 1, 4))], axis=1)
-        points = np.clip(points, *box.swapaxes(1, 2)[:, :, None])
-        values = self._screen(inside, each, points)
-        tops = Points.bare(each, points[:, values.argmax(axis=0), each].T, values.max(axis=0))
-        go = tops.value > floor - HOPELESS if enough is None else tops.value < enough
-        if go.any():
-            tops[go] = climb(inside, each[go], tops.at[go], self.dtype, None, box, floor, enough)
-        return replace(tops, problem=problem)
-
-    def _let_go(self, objective: Objective, tops: Points, held: Array, side: Array, best: Points) -> Points:
-        """Climbs from `tops`, with the coordinate that was `held` at a rim set free.
-
-        A weight of 0 hides its learning rate from a climb. So step just off a lower wall, and try every rate.
-        """
-        at, low = tops.at.copy(), np.flatnonzero(side == 0)
-        go = OUTWARD[side] * tops.slope[np.arange(len(at)), held] < 0
-        if len(low) and len(self.margins) > 1:
-            through = np.where(tops.slope == 0, 1, at)[low]  # What the wall hides acts most at its highest.
-            lifted, value = self._lift(objective, tops.problem[low], through, held[low], LIFT, 8)
-            better = value > tops.value[low]
-            at[low[better]], go[low[better]] = lifted[better], True
-        problem, at = tops.problem[go], at[go]
+def maximize(problem: Problem, who: Array, hints: Array) -> Found:
+    """Each person's highest point. It is never below any of the `hints` (k x hints x people)."""
+    hints = hints if hints.shape[1] < 2 else highest(hints, problem.heights(who, hints))[0]
+    if not problem.softmax and problem.learns.any():
         # A lapse rate of 1 hides everything. Just below it, the highest weights make many thin hills.
-        high = (side == 1) & ~self.logarithmic[held]
-        if not self.softmax and high.any() and len(self.margins) > 1:
-            corner = np.ones_like(tops.at[high])
-            lifted, _ = self._lift(objective, tops.problem[high], corner, held[high], 1 - LIFT / 2, 32)
-            problem, at = np.append(problem, tops.problem[high]), np.concatenate([at, lifted])
-        return climb(objective, problem, at, self.dtype, best) if len(at) else tops[go]
-
-    def _lift(
-        self, objective: Objective, problem: Array, through: Array, held: Array, to: float, rungs: int
-    ) -> tuple[Array, Array]:
-        """The best point and value on the lines `through` each point, with its `held` coordinate moved."""
-        points, each = self._lines(through.T, held, np.arange(1, rungs + 1) / rungs), np.arange(len(held))
-        points[held, :, each] = to
-        values = self._screen(objective, problem, points)
-        return points[:, values.argmax(axis=0), each].T, values.max(axis=0)
-
-    def _screen(self, objective: Objective, problem: Array, points: Array) -> Array:
-        return _finite(objective(problem, points.astype(self.dtype)))
-
-    def _lines(self, through: Array, held: Array, rungs: Array) -> Array:
-        """Copies of each point (k x n) in which one coordinate, but never the `held` one, is on a rung."""
-        k, n = through.shape
-        rungs = self._spread(np.tile(rungs, (k, 1)))
-        lines = np.tile(through[:, None, None], (1, k - 1, rungs.shape[1], 1))
-        for line in range(k - 1):
-            other = np.where(held == line, k - 1, line)
-            lines[other, line, :, np.arange(n)] = rungs[other]
-        return lines.reshape(k, -1, n)
-
-    def design(self, count: int, n: int, rungs: int) -> Array:
-        """Points spread over the box. Learning parameters keep to a few `rungs`, to share their memories."""
-        design = sobol(len(self.margins), count).copy()
-        if len(design) > 1:
-            design[self.learning] = np.ceil(design[self.learning] * rungs) / rungs - 0.5 / max(rungs, 16)
-        # The stretch puts a few points on the upper walls, where optima often lie.
-        design = self._spread(np.minimum(1.04 * design, 1))
-        return np.broadcast_to(design[:, :, None], (*design.shape, n))
-
-    def _spread(self, points: Array) -> Array:
-        return np.where(self.logarithmic[:, None], points**0.65, points)
+        corner = np.tile(np.where(problem.logarithmic, 1, 0.997), (len(who), 1))
+        sharp = _lines(problem, corner, problem.learns, 48)
+        hints = np.hstack([hints, highest(sharp, problem.heights(who, sharp))[0]])
+    hills = explore(problem, who, hints)
+    starts, seen = _look_around(problem, hills.best())
+    hills += starts
+    best = climb(partial(measure, problem), hills, hills.who).best()
+    # The last small step needs no derivatives, and the result needs full precision.
+    last = np.hstack([best.at.T[:, None], best.aim.T[:, None], hints])
+    at, value = highest(last, problem.heights(who, last, float))
+    best.at, best.value = at[:, 0].T, value[0]
+    return Found(best, hills, seen)
 
 
-def _polish(objective: Objective, hills: Points) -> Points:
-    """The best point of each problem, in full precision. A hill that may yet overtake it is climbed too."""
-    leaders, rise = hills.leaders(), np.einsum("ni,ni->n", hills.slope, hills.aim - hills.at) / 2
-    top = np.nan_to_num(hills.value + rise, neginf=-1e300)
-    far = np.abs(hills.aim - hills.aim[leaders]).max(axis=1) > 0.1
-    tied = np.abs(top - top[leaders]) < 2e-4  # They lie on one plateau.
-    found = hills[(far & ~tied & (top + 3 * rise > top[leaders] - 0.002)) | (leaders == np.arange(len(top)))]
-    starts = np.where(found.converged[:, None], found.aim, found.at)
-    return climb(objective, found.problem, starts, fine=True).best()
+def _look_around(problem: Problem, best: Points) -> tuple[Points, Survey]:
+    """Starts on other hills, from a survey of lines through each `best` point, and of a coarse grid."""
+    hilly, n = problem.hilly, len(best.who)
+    places = _lines(problem, best.at, hilly, RUNGS)
+    if (count := hilly.sum()) != 1:
+        grid = _design(problem, best.who, 128, rungs=max(4, 12 // max(count, 1)))
+        places = np.hstack([places, grid[:, np.unique(grid[hilly, :, 0], axis=1, return_index=True)[1]]])
+    places, hopes, _ = seen = survey(problem, best, places)
+    known = _near(places, best.at.T) & (hopes < best.value + 1e-3)
+    # Only the peaks of a line are worth a climb.
+    lines = np.pad(hopes[: count * RUNGS].reshape(count, RUNGS, n), [(0, 0), (1, 1), (0, 0)], "edge")
+    known[: count * RUNGS] |= (lines[:, 1:-1] < np.maximum(lines[:, :-2], lines[:, 2:])).reshape(-1, n)
+    person, at = best_apart(places, np.where(known, -np.inf, hopes), 3, best.value - 2)
+    return Points.unseen(best.who[person], at), seen
 
 
-def _finite(values: Array) -> Array:
-    return np.where(np.isnan(values), -np.inf, values)
+def highest(places: Array, heights: Array) -> tuple[Array, Array]:
+    """Each person's best place and its height, with the axis of places kept."""
+    best, each = heights.argmax(axis=0)[None], np.arange(heights.shape[1])
+    return places[:, best, each], heights[best, each]
 
 
-def _near(points: Array, others: Array) -> Array:
+def best_apart(places: Array, heights: Array, count: int, floor: Array | float) -> tuple[Array, Array]:
+    """Up to `count` of each person's highest places that lie apart and reach `floor`: whose, and where."""
+    people, picks = [], []
+    for _ in range(count):
+        pick, height = highest(places, heights)
+        people.append(np.flatnonzero(height[0] >= floor))
+        picks.append(pick[:, 0, people[-1]].T)
+        heights = np.where(_near(places, pick[:, 0]), -np.inf, heights)
+    return np.concatenate(people), np.concatenate(picks)
+
+
+def _near(places: Array, others: Array) -> Array:
     # Squaring undoes most of the stretch near 0, where points that look far apart act alike.
-    return np.asarray((np.abs(points**2 - others[:, None] ** 2) < APART).all(axis=0))
+    return np.asarray((np.abs(places**2 - others[:, None] ** 2) < APART).all(axis=0))
 
 
-def _best_apart(points: Array, values: Array, count: int, floor: Array) -> tuple[Array, Array]:
-    """For each problem, its best point, and up to `count` in all that lie apart and reach `floor`."""
-    each = np.arange(values.shape[1])
-    problems, picks = [], []
-    for turn in range(count):
-        best = values.argmax(axis=0)
-        worth, pick = (values[best, each] >= floor) | (turn == 0), points[:, best, each]
-        problems.append(each[worth])
-        picks.append(pick.T[worth].astype(float))
-        values = np.where(_near(points, pick), -np.inf, values)
-    return np.concatenate(problems), np.concatenate(picks)
+def _rungs(problem: Problem, count: int) -> Array:
+    """`count` values for each coordinate. A rate's run from next to 0 up to 1, where best fits often lie."""
+    even = np.linspace(0.01, 1, count)
+    depth = np.minimum(1, 9 / problem.span)[:, None]  # A rate below 1/10,000 does next to nothing.
+    return np.where(problem.logarithmic[:, None], 1 - depth * (1 - np.sqrt(even)), 0.97 * even)
+
+
+def _design(problem: Problem, who: Array, size: int, rungs: int) -> Array:
+    """Places spread over the box. Hilly parameters keep to a few `rungs`, so that places share memories."""
+    points = sobol(len(problem.names), size)
+    snapped = np.take_along_axis(_rungs(problem, rungs), (points * rungs).astype(int), axis=1)
+    return np.where(problem.hilly[:, None], snapped, points**0.65)[:, :, None].repeat(len(who), axis=2)
+
+
+def _lines(problem: Problem, at: Array, along: Array, rungs: int) -> Array:
+    """Copies of each point (n x k), in which one of the coordinates `along` is on a rung."""
+    lines = np.flatnonzero(along)
+    places = np.tile(at.T[:, None, None], (1, len(lines), rungs, 1))
+    places[lines, np.arange(len(lines))] = _rungs(problem, rungs)[lines, :, None]
+    return places.reshape(len(places), len(lines) * rungs, len(at))
