@@ -147,7 +147,8 @@ def _is_tidy(trials: pd.DataFrame) -> bool:
     kinds = "".join(column.dtype.kind for column in columns)
     if not len(trials) or not re.fullmatch("[if][if]fi", kinds):
         return False
-    (person, people), cue = pd.factorize(trials["participant"]), pd.factorize(trials.get("cue", game))[0]
+    person, people = pd.factorize(trials["participant"])
+    cue = pd.factorize(trials["cue"])[0] if "cue" in trials else person
     blind = trials["no_feedback"].to_numpy(bool) if "no_feedback" in trials else np.isnan(choice)
     sound = np.where(blind | np.isnan(choice), np.isnan(reward), (reward >= 0) & (reward <= 1))
     offers = trials[places].to_numpy().T if (places := offer_columns(trials)) else choice[None].round()

@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...errors import DataError, check_one_of, check_share
+from ...plotting import Axes
 from ...progress import progress
+from .. import plots
 from ..engine.games import Games, pack
 from ..engine.parameters import check_names, only_for
 from ..engine.replay import Engine
@@ -18,9 +20,6 @@ from ..fitting.fits import Fit, fit_games
 from ..fitting.problem import Prior
 from ..model import Array, Bounds, Model
 from ..trials import checked
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_HINTS = 256
 
@@ -58,9 +57,8 @@ class Comparison:
         totals = self.table.drop(columns="participant").groupby("model", sort=False).sum()
         return totals.assign(wins=self.wins().sum())
 
-    def plot(self, ax: "Axes | None" = None, *, by: str = "bic") -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, by: str = "bic") -> Axes:
         """Draw how many people each model fits best."""
-        from .. import plots
 
         return plots.wins(self.wins(by).sum(), by, ax)
 

@@ -2,21 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from ...errors import DataError
+from ...plotting import Axes
+from .. import plots
 from ..model import Array, Model
 from ..trials import checked
 from .games import pack
 from .parameters import Values, by_person, check_values, columns, numbers
 from .replay import Engine
 from .scoring import FIRST, log_probability
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MAX_GRID = 1_000_000
 
@@ -116,9 +114,8 @@ class Grid:
         """The row with the highest log-likelihood."""
         return self.table.iloc[int(self.table["log_likelihood"].argmax())].rename("best")
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None) -> Axes:
         """Draw a curve for one varied parameter or a map for two, and mark the best point."""
-        from .. import plots
 
         return plots.grid(self.table, self.best, ax)
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
 from itertools import compress
 from operator import add
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...errors import DataError, check_one_of, check_share
+from ...plotting import Axes
 from ...progress import progress
+from .. import plots
 from ..engine.games import Games, pack
 from ..engine.replay import Engine
 from ..model import Array, Bounds, Model
@@ -20,9 +22,6 @@ from .intervals import Profile
 from .newton import FINE
 from .problem import LEVEL, Prior, Problem
 from .search import Found, maximize
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 PEOPLE_AT_ONCE = 1000
 
@@ -78,9 +77,8 @@ class Fit:
         index = pd.MultiIndex.from_product([estimates.index, self.free], names=["participant", "parameter"])
         return pd.DataFrame({"estimate": estimate, "low": low, "high": high}, index).reset_index()
 
-    def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str | None = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str | None = None) -> Axes:
         """Draw the estimates of parameters `x` and `y`, by default the first two."""
-        from .. import plots
 
         return plots.estimates(self.table, list(self.model.parameters), x, y, ax)
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..model import Array
 
 MAX_STEPS = 100
-FINE = 1e-4  # The promised rise at which a climb is done
+FINE = 1e-5  # The promised rise at which a climb is done
 FIRST_REACH = 0.15
 JOINED = 0.05  # Two climbs this near each other are on the same hill.
 
