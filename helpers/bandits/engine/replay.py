@@ -107,7 +107,7 @@ class Engine:
             if memories:
                 past[0], past[1] = chosen[:, now].swapaxes(0, 1), reward[:, now].swapaxes(0, 1)
                 if not cut:
-                    memories = self._learn(learner, memories, seen, past)
+                    memories = list(self._learn(learner, memories, seen, past))
                 elif not self._leap(learner, memories, seen, past, len(which)):
                     yield from self._blocks(which, theta, picks, slots, cut=False)
                     return
@@ -116,16 +116,17 @@ class Engine:
                 model, tiled, past[2:], slots, seen, chosen[:, now], (trial, short[game]), first + start
             )
 
-    def _learn(self, learner: Model, memories: Any, seen: dict[str, Array], past: Array) -> Any:
+    def _learn(self, learner: Model, memories: Any, seen: dict[str, Array], past: Array) -> Array:
         """The trial loop. `past` holds the choices and rewards, and gets what was remembered before each."""
-        history = list(past[2:])
+        history, memories = list(past[2:]), list(memories)
         for t, (chosen, reward) in enumerate(zip(past[0], past[1], strict=True)):
             for before, memory in zip(history, memories):  # noqa: B905
                 before[t] = memory
             for name in seen:
                 setattr(learner, name, seen[name][:, t])
             memories = learn(learner, memories, chosen, reward, self.gaps)
-        return memories
+        # A copy, since a rule may return `chosen` itself, and the next block will overwrite that.
+        return np.array(memories, past.dtype)
 
     def _leap(
         self, learner: Model, first: list[Array], seen: dict[str, Array], past: Array, games: int
@@ -136,17 +137,14 @@ class Engine:
         A guess is kept only if every piece, played from its start, does end where the next begins.
         """
 
-        def ends(starts: Array, past: Array) -> Array:
-            return np.array(self._learn(learner, list(starts), seen, past), starts.dtype)
-
         starts = np.array(first)
-        shift = ends(np.zeros_like(starts), past[:2])
-        slope = ends(np.ones_like(starts), past[:2]) - shift
+        shift = self._learn(learner, np.zeros_like(starts), seen, past[:2])
+        slope = self._learn(learner, np.ones_like(starts), seen, past[:2]) - shift
         for lag in games * 2 ** np.arange(np.log2(starts.shape[-1] // games)).astype(int):
             shift[..., lag:] += slope[..., lag:] * shift[..., :-lag]
             slope[..., lag:] *= slope[..., :-lag].copy()
         starts[..., games:] = (slope * starts + shift)[..., :-games]
-        error = np.abs(ends(starts.copy(), past)[..., :-games] - starts[..., games:])
+        error = np.abs(self._learn(learner, starts.copy(), seen, past)[..., :-games] - starts[..., games:])
         return bool(
             (error <= 100 * np.finfo(starts.dtype).eps * np.abs(starts).max(axis=(1, 3), keepdims=True)).all()
         )

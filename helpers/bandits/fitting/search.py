@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model import Array
-from .newton import FINE, Points, climb
+from .newton import Points, climb
 from .problem import Problem
 from .sobol import sobol
 from .surface import Survey, measure, survey
@@ -49,7 +49,7 @@ def maximize(problem: Problem, who: Array, hints: Array) -> Found:
     hills += starts
     best = climb(partial(measure, problem), hills, hills.who).best()
     # The last small step needs no derivatives, and the result needs full precision.
-    last = np.hstack([np.where(best.rise <= FINE, best.aim.T, best.at.T)[:, None], hints])
+    last = np.hstack([best.at.T[:, None], best.aim.T[:, None], hints])
     at, value = highest(last, problem.heights(who, last, float))
     best.at, best.value = at[:, 0].T, value[0]
     return Found(best, hills, seen)

@@ -127,3 +127,35 @@ def test_long_records_which_are_replayed_in_pieces_agree_with_a_plain_loop(model
         for who, rows in frame.groupby("participant")
     ]
     np.testing.assert_allclose(bandits.log_likelihood(model, frame, values), expected, rtol=1e-10)
+
+
+class Sticky(bandits.RescorlaWagner):
+    """Its first values are a parameter, and two of its memories are just what `update` was given."""
+
+    parameters = {**bandits.RescorlaWagner.parameters, "first": (0, 1), "stick": (-3, 3)}
+
+    def start(self):
+        return {"Q": self.first, "last": 0, "paid": 0}
+
+    def utilities(self, Q, last, paid):
+        return self.beta * Q + self.stick * last * (1 + paid)
+
+    def update(self, Q, last, paid, chosen, reward):
+        return Q + self.alpha * chosen * (reward - Q), chosen, reward
+
+
+@pytest.mark.parametrize(
+    ("people", "length"), [(2, 200), (700, 200), (700, 9)]
+)  # Each is replayed its own way.
+def test_a_memory_of_the_last_trial_agrees_with_a_plain_loop(people, length):
+    choice, reward = np.random.default_rng(0).integers(2, size=(2, people, length))
+    trials = pd.DataFrame({"choice": choice.ravel(), "reward": reward.ravel()})
+    Q, pull, expected, each = np.full((people, 2), 0.3), np.zeros((people, 2)), 0, np.arange(people)
+    for c, r in zip(choice.T, reward.T, strict=True):
+        u = 2 * Q + pull
+        expected += log_expit(u[each, c] - u[each, 1 - c])
+        Q[each, c] += 0.4 * (r - Q[each, c])
+        pull = 1.5 * np.eye(2)[c] * (1 + r[:, None])
+    values = {"alpha": 0.4, "beta": 2, "first": 0.3, "stick": 1.5}
+    found = bandits.log_likelihood(Sticky, trials.assign(participant=each.repeat(length)), values)
+    np.testing.assert_allclose(found, expected, rtol=1e-10)
