@@ -14,7 +14,7 @@ from .coding import Coded
 from .log import answered, incoming, one_person
 from .neighbours import Nearest, clusters, finder
 from .rules.columns import Column
-from .titles import WORDLESS, Terms, Titles
+from .titles import WORDLESS, Terms
 
 
 @dataclass
@@ -100,15 +100,13 @@ class TitleTypes:
 def typed(log: Coded, types: TitleTypes) -> Column:
     """`assign`, for a log that has been checked."""
     titles, readings, _ = log.once(Coded.titles, types.language)
-    return log.shared(_kinds, titles, types)[readings]
-
-
-def _kinds(titles: Titles, types: TitleTypes) -> Column:
-    codes, distinct = titles.reduced(frozenset(types.terms))
-    names = list(dict.fromkeys(kind.name for kind in types.types))
-    places = dict[str | None, int](zip(names, count()))
-    found = np.array([places.get(types.nearest(app, terms), -1) for app, terms in distinct], int)
-    return Column.of(found[codes], names)
+    if types not in titles.typed:
+        codes, distinct = titles.reduced(frozenset(types.terms))
+        names = list(dict.fromkeys(kind.name for kind in types.types))
+        places = dict[str | None, int](zip(names, count()))
+        found = np.array([places.get(types.nearest(app, terms), -1) for app, terms in distinct], int)
+        titles.typed[types] = Column.of(found[codes], names)
+    return titles.typed[types][readings]
 
 
 def learnt(log: Coded, language: str, n_days: float, radius: float) -> TitleTypes:

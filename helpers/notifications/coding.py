@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from copy import copy
 from functools import cache, lru_cache, partial
-from operator import call
 from typing import Any, Self
 
 import numpy as np
@@ -18,10 +17,7 @@ from .titles import Titles, names
 
 
 class Coded:
-    """One person's log. `log[rows]` is a part of it, and all its parts share what has been coded.
-
-    `shared(work, *arguments)` remembers a result for all the parts, and `once` for this one alone.
-    """
+    """One person's log. `log[rows]` is a part of it, and all its parts share what has been coded."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame, self.rows = frame, np.arange(len(frame))
@@ -29,7 +25,7 @@ class Coded:
         self.app, self.apps = pd.factorize(frame["app"].to_numpy(object))
         self._senders, self._column = frame["sender"].to_numpy(object), cache(partial(_column, frame))
         self._titles = lru_cache(maxsize=4)(partial(Titles, frame))
-        self.shared, self._done = lru_cache(maxsize=128)(call), dict[Any, Any]()
+        self._done: dict[Any, Any] = {}
 
     def __getitem__(self, which: Array) -> Self:
         part = copy(self)

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Set
 from functools import cache, lru_cache
 from itertools import repeat
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -89,6 +91,7 @@ class Titles:
         self.title, self.term, self.spelling, times = np.array(tokens, np.intp).reshape(-1, 4).T.copy()
         self.marks = np.random.default_rng(0).random(len(self.vocabulary))[self.term] * times
         self.reduced = lru_cache(maxsize=1)(self._reduced)
+        self.typed = WeakKeyDictionary[Any, Any]()  # What some types make of each reading, while they last.
 
     def common(self, rows: Array, least: float) -> dict[tuple[str, str], str]:
         """For each term that is in `least` of these rows or more, and each app: its commonest word."""

@@ -4,7 +4,11 @@ There are 40 types and three context columns, and each miner's encoding is inclu
 and `association_rules`. Extra memory is what Python traces beyond the log itself.
 
 The release is commit 5384f68, on the same input. Its default filter makes one forecast a night, and this
-one makes three, since it rehearses.
+one makes three, since it rehearses. Each is timed in a fresh process, and short work takes the best of three.
+With few people, more of the time goes on reading the log and stemming its words.
+
+The third table starts from 3 people with 14 days each. `online` and `field_study` learn from all the earlier
+days every night, so their time grows faster than the number of days.
 """
 
 from functools import partial
@@ -66,11 +70,32 @@ def field(log, confidence):
     return timed(lambda: notifications.field_study(log, miner).table["accepted"].sum())
 
 
-def against_release(name, work, *arguments):
-    ((seconds, rules), peak), ((old, _), _) = (
-        run(work, *arguments) for run in (in_fresh_process, at_release)
-    )
-    row(name, rules, f"{seconds:.1f}", f"{old / seconds:.1f}×", f"{peak:.0f}")
+def against_release(name, repeats, work, *arguments):
+    runs = [[run(work, *arguments) for run in (in_fresh_process, at_release)] for _ in range(repeats)]
+    ((seconds, rules), peak), ((old, _), _) = map(min, zip(*runs, strict=True))
+    row(name, rules, f"{seconds:.2f}", f"{old / seconds:.1f}×", f"{peak:.0f}")
+
+
+def growth(rng):
+    heading("Work", "Time; extra memory", "Ten times the people", "Ten times the days")
+    sizes = [(3, 14), (30, 14), (3, 140)]
+    logs = [notifications.simulate_study(people, days=days, rng=rng).log for people, days in sizes]
+    miner = notifications.PrefMiner()
+    works = {
+        "`evaluate`": lambda log: notifications.evaluate(log, miner),
+        "`sweep`": notifications.sweep,
+        "`online`": lambda log: notifications.online(log, miner),
+        "`field_study`": notifications.field_study,
+    }
+    notifications.field_study(logs[0][:100])  # So that no import is timed.
+    for name, work in works.items():
+        costs = [(timed(partial(work, log), 2)[0], extra_megabytes(partial(work, log))) for log in logs]
+        (seconds, memory), *larger = costs
+        row(
+            name,
+            f"{seconds:.2f} s; {memory:.1f} MB",
+            *(f"{t / seconds:.1f}×; {m / memory:.1f}×" for t, m in larger),
+        )
 
 
 def main(rng):
@@ -95,12 +120,14 @@ def main(rng):
             )
 
     heading("Work", "Rules", "Time (s)", "The release takes", "Peak memory of the process (MB)")
-    for rows in (100_000, 1_000_000):
-        against_release(f"20 context columns, {rows:,} rows", wide, rows, rng.integers(2**31))
-    for people in (3, 30):
+    for rows, repeats in ((100_000, 3), (1_000_000, 1)):
+        against_release(f"20 context columns, {rows:,} rows", repeats, wide, rows, rng.integers(2**31))
+    for people, repeats in ((3, 3), (30, 1)):
         log = notifications.simulate_study(people, rng=rng).log
-        against_release(f"`field_study`, {people} people", field, log, None)
-        against_release("The same with the paper's method", field, log, 0.8)
+        against_release(f"`field_study`, {people} people", repeats, field, log, None)
+        against_release("The same with the paper's method", repeats, field, log, 0.8)
+
+    growth(rng)
 
     heading("Notifications", "Fit and predict, precision mode (s)", "Paper's method (s)")
     whole = notifications.simulate_study(1, days=12_000, rng=rng).log

@@ -86,17 +86,22 @@ def coded(column: pd.Series) -> Column:
 
 def joint_codes(columns: Iterable[Array]) -> tuple[Array, Array]:
     """A code for each distinct combination of these codes, in the order met; and a row that has each."""
-    key, bound = np.zeros(1, np.int64), 1
+    key = next(columns := iter(columns)).astype(np.int64)
+    bound = int(key.max(initial=0)) + 2
     for column in columns:
         span = int(column.max(initial=0)) + 2
         if bound * span > 2**62:
             key, bound = pd.factorize(key)[0].astype(np.int64), len(key)
-        key, bound = key * span + column, bound * span
-    rows = np.arange(len(key))
-    if max(bound, len(key)) > SMALL:
-        key, bound = pd.factorize(key, size_hint=1024)[0], len(key)
-    table = np.empty(bound, np.intp)
-    table[key[::-1]] = rows[::-1]
-    first = (table[key] == rows).nonzero()[0]
-    table[key[first]] = rows[: len(first)]
-    return table[key], first
+        key *= span
+        key += column
+        bound *= span
+    if max(bound, len(key)) <= SMALL:  # A table is filled sooner than pandas starts.
+        table, rows = np.empty(bound, np.intp), np.arange(len(key))
+        table[key[::-1]] = rows[::-1]
+        first = (table[key] == rows).nonzero()[0]
+        table[key[first]] = rows[: len(first)]
+        return table[key], first
+    key, found = pd.factorize(key, size_hint=1024)
+    example = np.empty(len(found), np.intp)
+    example[key] = np.arange(len(key))
+    return key, example

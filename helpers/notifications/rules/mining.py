@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, reduce
-from itertools import accumulate, combinations, repeat, starmap
+from functools import reduce
+from itertools import accumulate, chain, combinations, repeat, starmap
 from operator import and_
 from typing import Any
 
@@ -117,7 +117,7 @@ def _needed(rules: dict[Context, Row], opposite: Iterable[Context]) -> Iterator[
     for (name, _), bits in having.items():
         asking[name] |= bits
     smaller = list(accumulate(sized, initial=0))
-    allowing = cache(lambda condition: smaller[-1] ^ asking[condition[0]] | having[condition])
+    allowing = {one: smaller[-1] ^ asking[one[0]] | having[one] for one in set(chain(*rules))}.__getitem__
     for context, rule in rules.items():
         general = len(context) - 1
         while general >= 0 and rules.keys().isdisjoint(combinations(context, general)):
