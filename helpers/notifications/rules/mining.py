@@ -116,7 +116,7 @@ def _needed(rules: dict[Context, Row], opposite: Iterable[Context]) -> Iterator[
             having[condition] |= bit
     for (name, _), bits in having.items():
         asking[name] |= bits
-    smaller = list(accumulate(sized, initial=0))
+    smaller = list(accumulate(sized, initial=0))  # Those with fewer than so many conditions.
     allowing = {one: smaller[-1] ^ asking[one[0]] | having[one] for one in set(chain(*rules))}.__getitem__
     for context, rule in rules.items():
         general = len(context) - 1

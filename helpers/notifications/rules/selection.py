@@ -12,10 +12,14 @@ from .lasting import CUTS, FEWEST_DAYS, History, ahead, doubt, weights
 from .rule import Rule
 
 LEEWAY = 0.15  # No rule may be expected to fall further below the precision, or to err twice as often.
+MOST_TOGETHER = 16_000  # Rows times sets of context. Past this, working side by side only costs memory.
 
 
 def trusted(logs: Sequence[Typed], precision: float, most: int) -> list[list[Rule]]:
     """For each person's log, the rules to hide by, of up to `most` conditions."""
+    half, sets = len(logs) // 2, 2 ** (len(logs[0].codes) - 1)
+    if half and sets * sum(len(log.day) for log in logs) > MOST_TOGETHER:
+        return trusted(logs[:half], precision, most) + trusted(logs[half:], precision, most)
     history, found = History(logs), [list[Rule]() for _ in logs]
     if history.days.max() < FEWEST_DAYS:
         return found
