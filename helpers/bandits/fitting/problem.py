@@ -44,8 +44,11 @@ class Problem:
         share = ~self.learns & (self.low >= 0) & (self.high <= 1)
         self.logarithmic = (self.low >= 0) & ~share
         # Utilities are mostly linear in their weights, which then have one best value. The rest make hills.
+        # So may a weight that cannot be 0, since it may be a temperature, which divides.
         self.weights = self.logarithmic & ~self.learns
-        self.hilly = ~self.weights | self.weights.all() | (not self.softmax)
+        self.hilly = (
+            ~self.weights | (limits(model)[self.free, 0] > 0) | self.weights.all() | (not self.softmax)
+        )
         # Where the map turns from linear to logarithmic. A tiny rate adds up over trials; a tiny weight
         # does not; and a share, such as a lapse rate, lies on no ridge.
         bend = np.minimum(self.high, 20) / np.where(self.learns, 50_000, 250)

@@ -27,10 +27,9 @@ def explore(problem: Problem, who: Array, hints: Array) -> Points:
     """A few steps up from the best places of an even screen, and from the `hints` (k x hints x people)."""
     k = len(problem.names)
     size, rungs, count = (8, 4, 1) if k < 3 else (2 ** np.clip(k + 1, 5, 8), 8, max(3, k - 1))
-    # Other choice rules than the softmax make more hills.
-    places = _design(problem, who, size * (4 if k > 1 and not problem.softmax else 1), rungs)
+    places = _design(problem, who, size * (effort := _effort(problem)), rungs)
     heights = problem.heights(who, places)
-    person, at = best_apart(places, heights, count, heights.max(axis=0) - 10)
+    person, at = best_apart(places, heights, count * effort, heights.max(axis=0) - 10 * effort)
     whose = np.append(who[person], np.tile(who, hints.shape[1]))
     starts = Points.unseen(whose, np.vstack([at, *hints.transpose(1, 2, 0)]))
     return climb(partial(measure, problem), starts, starts.who, steps=k + 1, tolerance=3e-3)
@@ -67,8 +66,13 @@ def _look_around(problem: Problem, best: Points) -> tuple[Points, Survey]:
     # Only the peaks of a line are worth a climb.
     lines = np.pad(hopes[: count * RUNGS].reshape(count, RUNGS, n), [(0, 0), (1, 1), (0, 0)], "edge")
     known[: count * RUNGS] |= (lines[:, 1:-1] < np.maximum(lines[:, :-2], lines[:, 2:])).reshape(-1, n)
-    person, at = best_apart(places, np.where(known, -np.inf, hopes), 3, best.value - 2)
+    person, at = best_apart(places, np.where(known, -np.inf, hopes), 3 * _effort(problem), best.value - 2)
     return Points.unseen(best.who[person], at), seen
+
+
+def _effort(problem: Problem) -> int:
+    """A survey covers a softmax with two hilly parameters well. Anything else takes more starts."""
+    return 1 if problem.hilly.sum() <= (2 if problem.softmax else 1) else 4
 
 
 def highest(places: Array, heights: Array) -> tuple[Array, Array]:
@@ -97,7 +101,8 @@ def _rungs(problem: Problem, count: int) -> Array:
     """`count` values for each coordinate. A rate's run from next to 0 up to 1, where best fits often lie."""
     even = np.linspace(0.01, 1, count)
     depth = np.minimum(1, 9 / problem.span)[:, None]  # A rate below 1/10,000 does next to nothing.
-    return np.where(problem.logarithmic[:, None], 1 - depth * (1 - np.sqrt(even)), 0.97 * even)
+    ladder = 1 - depth * (1 - np.sqrt(even))
+    return np.select([problem.weights[:, None], problem.logarithmic[:, None]], [even, ladder], 0.97 * even)
 
 
 def _design(problem: Problem, who: Array, size: int, rungs: int) -> Array:

@@ -37,13 +37,13 @@ def measure(problem: Problem, who: Array, at: Array) -> Points:
     The curvature is Fisher's information, which a nudge to each parameter gives. A model that fits badly
     bends more than that, so a longer nudge measures the rest, where there may be any.
     """
-    (n, k), (short, long) = at.shape, (0.01, 0.25) if problem.softmax else (1e-6, 0.01)
+    (n, k), (short, long) = at.shape, (0.002, 0.1) if problem.softmax else (1e-6, 0.01)
     bent, width = np.flatnonzero(problem.hilly | bool(problem.penalties)), problem.high - problem.low
     moved, nudges = np.append(np.arange(k), bent), np.repeat([short, long], [k, len(bent)])[:, None]
     theta = problem.from_unit(at.T)[:, None].repeat(1 + len(moved), axis=1)
     own = theta[problem.free, 0].T
     size = np.copysign(
-        np.minimum(np.hypot(own, problem.scale + 0.002 * width), width), problem.low + width / 2 - own
+        np.minimum(np.hypot(own, problem.scale + 0.01 * width), width), problem.low + width / 2 - own
     )
     theta[problem.free[moved], 1 + np.arange(len(moved))] += nudges * size.T[moved]
     sums = problem.engine.totals(who, theta.astype(problem.rough), partial(slopes, k=k))

@@ -2,7 +2,7 @@ import numpy as np
 import own_models
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 from scipy.special import expit
 
 from helpers import bandits
@@ -73,3 +73,47 @@ def test_a_lapse_rate_of_one_does_not_hide_a_faint_learner():
     grid = log_likelihood({"alpha": alpha, "beta": 20, "lapse": lapse}, *data).max(axis=0)
     short = grid - bandits.fit(own_models.Lapsing, trials).table["log_likelihood"]
     assert (short > 1e-3).mean() < 0.01
+
+
+class Tempered(bandits.RescorlaWagner):
+    parameters = {"alpha": (0, 1), "tau": (0.05, 5)}
+
+    def utilities(self, Q):
+        return Q / self.tau
+
+
+def test_a_temperature_fits_as_well_as_its_inverse(trials):
+    inverse = bandits.fit(bandits.RescorlaWagner, trials, bounds={"beta": (0.2, 20)}).table["log_likelihood"]
+    assert (abs(bandits.fit(Tempered, trials).table["log_likelihood"] - inverse) > 1e-3).mean() < 0.01
+
+
+class Discounting(bandits.SoftmaxModel):
+    """Its rate matters in the thousandths, though its bounds are 0 and 1."""
+
+    parameters = {"k": (0, 1), "beta": (0, 5)}
+    reads = ["amount", "delay"]
+
+    def utilities(self):
+        return self.beta * np.where(self.option == 0, 20, self.amount / (1 + self.k * self.delay))
+
+
+def test_a_parameter_on_a_fine_scale_is_fitted_as_well_as_scipy_does():
+    rng = np.random.default_rng(0)
+    amount, delay = rng.uniform([21, 1], [80, 180], (12, 100, 2)).transpose(2, 0, 1)
+    k = np.geomspace(5e-4, 0.05, 12)
+    later = rng.random(amount.shape) < expit(0.4 * (amount / (1 + k[:, None] * delay) - 20))
+    columns = {
+        "choice": later * 1,
+        "amount": amount,
+        "delay": delay,
+        "participant": np.indices(later.shape)[0],
+    }
+    trials = pd.DataFrame({name: values.ravel() for name, values in columns.items()}).assign(reward=0)
+    for who, found in bandits.fit(Discounting, trials).table["log_likelihood"].items():
+
+        def cost(x, who=who):
+            lead = x[1] * (amount[who] / (1 + x[0] * delay[who]) - 20)
+            return np.logaddexp(0, np.where(later[who], -lead, lead)).sum()
+
+        best = optimize.minimize(cost, [k[who], 0.4], method="Nelder-Mead", bounds=[(0, 1), (0, 5)])
+        assert found > -best.fun - 1e-3
