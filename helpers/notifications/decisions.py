@@ -6,6 +6,7 @@ on covering the very notifications that its rule matched then.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from ..tables.columns import plain_value
@@ -14,7 +15,7 @@ from .coding import Coded
 from .rules.applying import within
 from .rules.columns import Column
 from .rules.rule import Rule
-from .titles import WORDLESS
+from .titles import WORDLESS, Terms
 
 
 @dataclass
@@ -44,10 +45,9 @@ class Decision:
         Half of an heir's typical titles were of the old type. A refusal needs only one, if the keywords
         are the same. A consent never passes to a type that has taken in another's titles.
         """
-        old, keeps, heirs = _named(self.known, self.type), set(self.known.terms).__contains__, []
+        old, heirs = _named(self.known, self.type), []
         for kind in _of_app(types, old.app):
-            cores = [tuple(filter(keeps, core)) if core else WORDLESS for core in kind.cores]
-            were = [self.known.nearest(old.app, core) for core in cores]
+            were = [_was(self.known, old.app, core) for core in kind.cores]
             half = 2 * were.count(self.type) >= len(were)
             if self.accepted:
                 inherits = half and set(were) <= {self.type, None}
@@ -72,12 +72,18 @@ class Decision:
         return set(within(covered, self.context.items(), log.column).nonzero()[0].tolist())
 
 
+@lru_cache(maxsize=10_000)  # What a decision knew never changes, and each refit asks much the same of it.
+def _was(known: TitleTypes, app: str, core: Terms) -> str | None:
+    return known.nearest(app, tuple(filter(known.terms.__contains__, core)) if core else WORDLESS)
+
+
 def _named(types: TitleTypes, name: str) -> Type:
-    return {kind.name: kind for kind in types.types}[name]
+    return next(kind for kind in types.types if kind.name == name)
 
 
 def _of_app(types: TitleTypes, app: str) -> list[Type]:
-    return [kind for kind in types.types if kind.app.casefold() == app.casefold()]
+    app = app.casefold()
+    return [kind for kind in types.types if kind.app.casefold() == app]
 
 
 def _plain(context: Iterable[tuple[str, Any]]) -> set[tuple[str, Any]]:

@@ -71,12 +71,12 @@ class Titles:
     def __init__(self, log: pd.DataFrame, language: str, inside: str) -> None:
         stem, stop = language_tools(language)
         own, places = cache(lambda app: set(map(stem, _words(app)))), dict[tuple[str, Terms], int]()
+        useful = cache(lambda app: cache(lambda word: word not in stop and stem(word) not in own(app)))
 
         @cache
         def place(app: str, title: str) -> int:
             words = re.sub(inside, " ", " ".join(_words(title))).split() if inside else _words(title)
-            useful = [word for word in words if word not in stop and stem(word) not in own(app)]
-            return places.setdefault((app, tuple(useful)), len(places))
+            return places.setdefault((app, tuple(filter(useful(app), words))), len(places))
 
         self.codes = np.fromiter(map(place, log["app"].tolist(), log["title"].tolist()), np.intp)
         self.app, self.apps = pd.factorize(np.array([app for app, _ in places], object))

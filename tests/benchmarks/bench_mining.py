@@ -4,8 +4,8 @@ There are 40 types and three context columns, and each miner's encoding is inclu
 and `association_rules`. Extra memory is what Python traces beyond the log itself.
 
 The release is commit 5384f68, on the same input. Its default filter makes one forecast a night, and this
-one makes three, since it rehearses. Each is timed in a fresh process, and short work takes the best of three.
-With few people, more of the time goes on reading the log and stemming its words.
+one makes three, since it rehearses. Each is timed in a fresh process, three times, and the best counts;
+a million rows are timed once. With few people, reading the log and stemming its words weigh more.
 
 The third table starts from 3 people with 14 days each. `online` and `field_study` learn from all the earlier
 days every night, so their time grows faster than the number of days.
@@ -122,10 +122,10 @@ def main(rng):
     heading("Work", "Rules", "Time (s)", "The release takes", "Peak memory of the process (MB)")
     for rows, repeats in ((100_000, 3), (1_000_000, 1)):
         against_release(f"20 context columns, {rows:,} rows", repeats, wide, rows, rng.integers(2**31))
-    for people, repeats in ((3, 3), (30, 1)):
+    for people in (3, 30):
         log = notifications.simulate_study(people, rng=rng).log
-        against_release(f"`field_study`, {people} people", repeats, field, log, None)
-        against_release("The same with the paper's method", repeats, field, log, 0.8)
+        against_release(f"`field_study`, {people} people", 3, field, log, None)
+        against_release("The same with the paper's method", 3, field, log, 0.8)
 
     growth(rng)
 

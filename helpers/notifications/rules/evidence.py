@@ -144,8 +144,8 @@ def expected_dismissal(
     for step in range(ROUNDS):
         app_prior, type_prior = (habits * app_odds).take(owner, 2), (habits * type_odds).take(person, 2)
         from_leaves = _up(leaf_like, leaf_prior := context_prior.take(context, 2))
-        logs = by_part(np.log(from_leaves)) + by_part(top - np.log1p(odds).take(context, 1))
-        logs = logs.reshape(len(RATES), FORECASTS, splits, -1) + np.log(chances).take(person, 2)
+        scale = by_part(top - np.log1p(odds).take(context, 1)).reshape(FORECASTS, splits, -1)
+        logs = by_part(np.log(from_leaves)).reshape(-1, *scale.shape) + (scale + np.log(chances)[..., person])
         logs[:, :, 0] += plain
         type_top = logs.max(axis=0).max(axis=1)
         by_split = np.exp(logs - type_top[:, None])
@@ -163,8 +163,11 @@ def expected_dismissal(
         joint = by_split * (shared + type_own)[:, :, None]
         of_parts = joint.reshape(len(RATES), FORECASTS, -1)
         shared, leaf_own = _down(of_parts.take(part, 2), from_leaves, leaf_prior)
+        probable = joint.sum(axis=0)
+        if step == ROUNDS - 1:
+            break
 
-        here, probable = by_context(leaf_own * leaf_like), joint.sum(axis=0)
+        here = by_context(leaf_own * leaf_like)
         in_apps, in_types = (app_own * app_like) @ apps, (type_own * type_like) @ types
         seen = of_people + in_apps + in_types + here @ contexts + 2 * GUESS * EVEN
         habits = seen / seen.sum(axis=0)
