@@ -59,7 +59,6 @@ class Comparison:
 
     def plot(self, ax: "Axes | None" = None, *, by: str = "bic") -> Axes:
         """Draw how many people each model fits best."""
-
         return plots.wins(self.wins(by).sum(), by, ax)
 
     def __repr__(self) -> str:

@@ -116,7 +116,6 @@ class Grid:
 
     def plot(self, ax: "Axes | None" = None) -> Axes:
         """Draw a curve for one varied parameter or a map for two, and mark the best point."""
-
         return plots.grid(self.table, self.best, ax)
 
     def __repr__(self) -> str:

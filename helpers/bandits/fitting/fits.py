@@ -79,7 +79,6 @@ class Fit:
 
     def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str | None = None) -> Axes:
         """Draw the estimates of parameters `x` and `y`, by default the first two."""
-
         return plots.estimates(self.table, list(self.model.parameters), x, y, ax)
 
     def __repr__(self) -> str:
@@ -158,7 +157,7 @@ def fit_games(
         vague = lambda: np.concatenate([profile.wide() for profile in profiles(LEVEL)])  # noqa: E731
         best = reduce(add, (found.best for found in groups))
         theta = np.broadcast_to(problem.from_unit(best.at.T), (len(problem.box), len(who)))
-        converged = best.rise <= FINE
+        converged = (best.rise <= FINE) & np.isfinite(best.value)
 
         def ends(level: float) -> Array:
             return np.concatenate([profile.ends() for profile in progress(profiles(level), "Profiling")])
@@ -199,10 +198,8 @@ def _search(problem: Problem, hints: Array | None) -> list[Found]:
     answered = problem.engine.games.answered
     given = problem.to_unit(np.empty((len(problem.box), 0, len(answered))) if hints is None else hints)
     groups = np.array_split(np.flatnonzero(answered), -(-np.count_nonzero(answered) // PEOPLE_AT_ONCE))
-    return [
-        maximize(problem, who, given[..., who])
-        for who in progress(groups, f"Fitting {problem.model.__name__}")
-    ]
+    doing = f"Fitting {problem.model.__name__}"
+    return [maximize(problem, who, given[..., who]) for who in progress(groups, doing)]
 
 
 def _flags(problem: Problem, theta: Array, vague: Array, converged: Array) -> list[str]:

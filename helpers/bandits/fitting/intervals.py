@@ -112,7 +112,7 @@ class Profile:
         ridge = best.follow(best.at.clip(*box)).clip(*box)
         drop = np.einsum("ni,nij,nj->n", ridge - best.at, best.curvature, ridge - best.at) / 2
         best.value = np.maximum(best.value - drop / 2, hopes.max(axis=0))
-        if not len(ends := np.flatnonzero((best.value > floor - HOPELESS) | (enough > floor))):
+        if not len(ends := np.flatnonzero((best.value >= floor - HOPELESS) | (enough > floor))):
             return best
         idle = np.where(problem.learns, box[0], ridge)  # With no learning, a weight can be anything.
         count = k + 1 if (enough > floor).any() else max(k - 1, 1)  # An exact end takes more care.

@@ -111,14 +111,13 @@ def climb(
         step, up = new.at - old.at, new.value > old.value
         length = np.abs(step).max(axis=1, initial=0)
         longer = np.maximum(reach[rows], 2 * length * (new.value > old.value + 0.6 * old.rise))
-        reach[rows] = most = np.where(up, longer, length / 3)
+        reach[rows] = np.where(up, longer, length / 3)
         fall, new[~up] = old.slope - new.slope, old[~up]
         # A short step, or one that fell, shows the curvature better than one point can.
         if (shown := (length > 0) & ((length < 0.03) | ~up)).any():
             new.curvature[shown] += _correction(new.curvature[shown], step[shown], fall[shown])
-        lowest, highest = (
-            wall[rows].clip(new.at - most[:, None], new.at + most[:, None]) for wall in (low, high)
-        )
+        lowest = np.maximum(low[rows], new.at - reach[rows, None])
+        highest = np.minimum(high[rows], new.at + reach[rows, None])
         step, new.rise = newton_step(new.slope, new.curvature, lowest - new.at, highest - new.at)
         new.aim = (new.at + step).round(14).clip(lowest, highest)
         points[rows] = new

@@ -26,12 +26,11 @@ class Problem:
     def __init__(self, engine: Engine, bounds: Bounds | None, prior: Prior | None) -> None:
         model = engine.model
         check_names(model.parameters, {} if prior is None else prior, "prior")
-        self.engine, self.model, self.box, self.softmax = (
-            engine,
-            model,
-            limits(model, bounds),
-            by_softmax(model),
-        )
+        self.engine, self.model, self.box = engine, model, limits(model, bounds)
+        self.softmax = by_softmax(model)
+        # Single precision explores twice as fast, but is safe only for a softmax with moderate weights.
+        self.single = self.softmax and np.abs(self.box).max(initial=0) <= 50
+        self.rough = np.float32 if self.single else np.float64
         self.penalties = {}  # by place among the parameters: its log prior density
         for place, name in enumerate(model.parameters):
             if prior and name in prior:
@@ -46,22 +45,17 @@ class Problem:
         # Utilities are mostly linear in their weights, which then have one best value. The rest make hills.
         # So may a weight that cannot be 0, since it may be a temperature, which divides.
         self.weights = self.logarithmic & ~self.learns
-        self.hilly = (
-            ~self.weights | (limits(model)[self.free, 0] > 0) | self.weights.all() | (not self.softmax)
-        )
+        divides = limits(model)[self.free, 0] > 0
+        self.hilly = ~self.weights | divides | self.weights.all() | (not self.softmax)
         # Where the map turns from linear to logarithmic. A tiny rate adds up over trials; a tiny weight
         # does not; and a share, such as a lapse rate, lies on no ridge.
         bend = np.minimum(self.high, 20) / np.where(self.learns, 50_000, 250)
         self.scale = np.select([share, self.logarithmic], [0.25, bend], 0.03)
         self.origin = np.arcsinh(self.low / self.scale) - 1e-12  # Rounding must not fall short of a bound.
         self.span = np.arcsinh(self.high / self.scale) + 1e-12 - self.origin
-        margin = (1 - WIDE - HAIR) * (
-            self.high - self.low
-        )  # An interval from one bound to here is just wide.
+        # An interval that runs from one bound to the other's margin is wide, by a hair.
+        margin = (1 - WIDE - HAIR) * (self.high - self.low)
         self.margins = self.to_unit(self.with_fixed(np.array([self.low + margin, self.high - margin]).T))
-        self.rough = (
-            np.float32 if self.softmax else np.float64
-        )  # Twice as fast, but only a softmax is safe in it
 
     def with_fixed(self, free: Array) -> Array:
         """All the parameters, from the free ones. Parameters lie along axis 0."""
@@ -72,9 +66,8 @@ class Problem:
 
     def from_unit(self, unit: Array) -> Array:
         """The parameters at points of the unit box."""
-        return self.with_fixed(
-            (self.scale * np.sinh(self.origin + self.span * unit.T)).clip(self.low, self.high).T
-        )
+        free = self.scale * np.sinh(self.origin + self.span * unit.T)
+        return self.with_fixed(free.clip(self.low, self.high).T)
 
     def to_unit(self, theta: Array) -> Array:
         """The points of the unit box nearest to these parameters."""

@@ -71,8 +71,9 @@ def _look_around(problem: Problem, best: Points) -> tuple[Points, Survey]:
 
 
 def _effort(problem: Problem) -> int:
-    """A survey covers a softmax with two hilly parameters well. Anything else takes more starts."""
-    return 1 if problem.hilly.sum() <= (2 if problem.softmax else 1) else 4
+    """A survey covers a softmax with moderate weights and up to two rates. All else takes more starts."""
+    plain = problem.single and problem.learns.sum() <= 2 and (problem.hilly == problem.learns).all()
+    return 1 if plain or len(problem.names) < 2 else 4
 
 
 def highest(places: Array, heights: Array) -> tuple[Array, Array]:

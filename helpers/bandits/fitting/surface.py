@@ -25,10 +25,8 @@ class Survey(NamedTuple):
         shift = (problem.from_unit(inside) - problem.from_unit(places))[problem.free]
         far = np.abs(inside**2 - places**2)
         # A weight may also get there along a ridge, at a cost that grows only with its logarithm.
-        loss = np.where(
-            problem.hilly[:, None, None], 20 * far, np.minimum(stiffness * shift**2 / 4, 50 * far**2)
-        )
-        return inside, hopes - loss.sum(axis=0)
+        along = np.minimum(stiffness * shift**2 / 4, 50 * far**2)
+        return inside, hopes - np.where(problem.hilly[:, None, None], 20 * far, along).sum(axis=0)
 
 
 def measure(problem: Problem, who: Array, at: Array) -> Points:
@@ -37,14 +35,14 @@ def measure(problem: Problem, who: Array, at: Array) -> Points:
     The curvature is Fisher's information, which a nudge to each parameter gives. A model that fits badly
     bends more than that, so a longer nudge measures the rest, where there may be any.
     """
-    (n, k), (short, long) = at.shape, (0.002, 0.1) if problem.softmax else (1e-6, 0.01)
+    (n, k), (short, long) = at.shape, (0.002, 0.1) if problem.single else (1e-6, 0.01)
     bent, width = np.flatnonzero(problem.hilly | bool(problem.penalties)), problem.high - problem.low
     moved, nudges = np.append(np.arange(k), bent), np.repeat([short, long], [k, len(bent)])[:, None]
     theta = problem.from_unit(at.T)[:, None].repeat(1 + len(moved), axis=1)
     own = theta[problem.free, 0].T
-    size = np.copysign(
-        np.minimum(np.hypot(own, problem.scale + 0.01 * width), width), problem.low + width / 2 - own
-    )
+    # A nudge is a share of the parameter's own size, and points away from the nearer bound.
+    size = np.minimum(np.hypot(own, problem.scale + 0.01), width)
+    size = np.copysign(size, problem.low + width / 2 - own)
     theta[problem.free[moved], 1 + np.arange(len(moved))] += nudges * size.T[moved]
     sums = problem.engine.totals(who, theta.astype(problem.rough), partial(slopes, k=k))
     prior = problem.log_prior(theta) + np.zeros(theta.shape[1:])
@@ -56,9 +54,8 @@ def measure(problem: Problem, who: Array, at: Array) -> Points:
         curvature[bent, bent] -= np.minimum(second, 0)
     pace = problem.pace(at) / size
     slope, curvature = _finite(slope[:k].T) * pace, _finite(curvature.T) * pace[:, None] * pace[:, :, None]
-    return Points(
-        who, at.copy(), np.fmax(sums[0] + prior[0], -np.inf), slope, curvature, at.copy(), np.zeros(n)
-    )
+    value = np.fmax(sums[0] + prior[0], -np.inf)
+    return Points(who, at.copy(), value, slope, curvature, at.copy(), np.zeros(n))
 
 
 def survey(problem: Problem, base: Points, places: Array) -> Survey:

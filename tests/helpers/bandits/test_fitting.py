@@ -179,3 +179,14 @@ def test_95_percent_intervals_cover_95_percent(model, people):
 def test_bad_options_get_their_cause(options, message):
     with pytest.raises(DataError, match=message):
         fit(RandomChoice, counts(3, 3), **options)
+
+
+def test_a_model_that_rules_out_the_choices_is_flagged():
+    class Stubborn(bandits.Model):
+        parameters = {"idle": (0, 1)}
+
+        def probabilities(self):
+            return (self.option == 0) + 0 * self.idle
+
+    row = fit(Stubborn, counts(3, 1)).table.iloc[0]
+    assert (row["log_likelihood"], row["flags"]) == (-np.inf, "idle not identified; not converged")

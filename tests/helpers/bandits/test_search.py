@@ -117,3 +117,9 @@ def test_a_parameter_on_a_fine_scale_is_fitted_as_well_as_scipy_does():
 
         best = optimize.minimize(cost, [k[who], 0.4], method="Nelder-Mead", bounds=[(0, 1), (0, 5)])
         assert found > -best.fun - 1e-3
+
+
+@pytest.mark.parametrize("beta", [(0, 50), (0, 10_000), (-30, 30)])
+def test_wider_bounds_fit_no_worse(trials, beta):
+    usual, wider = (bandits.fit(bandits.RescorlaWagner, trials, bounds=b) for b in (None, {"beta": beta}))
+    assert (usual.table["log_likelihood"] > wider.table["log_likelihood"] + 1e-3).mean() < 0.01
