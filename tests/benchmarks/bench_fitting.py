@@ -1,7 +1,7 @@
 """Fitting, against compiled code.
 
 100 simulated players of 500 trials go through `bandits.fit` as a DataFrame. The peer is a warm numba
-likelihood with five random L-BFGS-B starts. Each gets the better of two runs. The peer gives no flags; the
+likelihood with five random L-BFGS-B starts. Each gets the best of three runs. The peer gives no flags; the
 first ratio is for that work. The second adds the searches behind our flags, which run when `table` is first
 read. "numba as good" is the share of players for whom the peer comes within 0.001 of our fit. The speed comes
 from fitting many people at once, so it is least on one record. Those rows are means of ten, with flags.
@@ -48,10 +48,10 @@ def main(rng):
         numba_peer.fit(model, warm, rng)
         for source in SOURCES:
             trials = players(source, rng)
-            runs = [timed(lambda m=model, t=trials: bandits.fit(m, t)) for _ in range(2)]
+            runs = [timed(lambda m=model, t=trials: bandits.fit(m, t)) for _ in range(3)]
             ours, result = min(time for time, _ in runs), runs[0][1]
             flags = min(timed(lambda f=fit: f.table)[0] for _, fit in runs)
-            theirs, peer = timed(lambda m=model, t=trials: numba_peer.fit(m, t, rng), 2)
+            theirs, peer = timed(lambda m=model, t=trials: numba_peer.fit(m, t, rng), 3)
             share = np.mean(peer > result.table["log_likelihood"] - 1e-3)
             times = f"{ours:.3f}", f"{theirs / ours:.1f}×", f"{theirs / (ours + flags):.1f}×"
             row(model.__name__, source.__name__, *times, f"{share:.0%}")

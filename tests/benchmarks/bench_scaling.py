@@ -1,9 +1,11 @@
 """Every public function.
 
 Each is timed on the book's usual input, and on ten times as many people. Extra memory is what Python
-traces beyond the input. The last table is the cost of importing each part, in a fresh process.
+traces beyond the input. The last table is the cost of importing each part, in a fresh process: the least of
+nine, so with bytecode cached for pandas and for us.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -40,11 +42,14 @@ def choices(scale, folder, rng):
             f(model, trials, one) for f in (b.log_likelihood, b.trial_likelihood, b.latent_values)
         ],
         "likelihood_grid": lambda: b.likelihood_grid(model, trials, grid),
-        "fit": lambda: b.fit(model, trials),
+        "fit, with flags": lambda: b.fit(model, trials).table,
         "fit, partial pooling": lambda: b.fit(model, trials, pooling="partial"),
         "fit, complete pooling": lambda: b.fit(model, trials, pooling="complete"),
-        "Fit.intervals": fit.intervals,
+        "fit, with intervals": lambda: b.fit(model, trials).intervals(),
         "compare": lambda: b.compare(models, trials),
+        "compare, partial pooling": lambda: b.compare(models, trials, pooling="partial"),
+        "compare_groups": lambda: b.compare_groups(model, trials, {who: who % 2 for who in range(people)}),
+        "simulate on a table": lambda: b.simulate(model, trials, drawn),
         "parameter_recovery": lambda: b.parameter_recovery(model, task, drawn, participants=people),
         "recovery_by_trials": lambda: b.recovery_by_trials(
             model, task, [50, 200], drawn, participants=people
@@ -107,9 +112,10 @@ def notifications(scale, folder, rng):
     }
 
 
-def import_seconds(module):
+def import_seconds(module, cache):
     code = f"import time, {module}; print(time.process_time())"
-    return min(float(subprocess.check_output([sys.executable, "-c", code])) for _ in range(3))
+    compiled = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+    return float(subprocess.check_output([sys.executable, "-c", code], env=compiled))
 
 
 def main(rng):
@@ -124,6 +130,10 @@ def main(rng):
             row(name, f"{usual:.3f}", f"{long:.2f}", f"{small:.1f}", f"{large:.1f}")
 
     heading("Import", "Time against pandas")
-    alone = import_seconds("pandas")
-    for part in ("bandits", "preferences", "notifications"):
-        row(f"helpers.{part}", f"{import_seconds(f'helpers.{part}') / alone:.2f}×")
+    modules = ["pandas", "helpers.bandits", "helpers.preferences", "helpers.notifications"]
+    with tempfile.TemporaryDirectory() as cache:
+        least = pd.DataFrame(
+            [{name: import_seconds(name, cache) for name in modules} for _ in range(9)]
+        ).min()
+    for name in modules[1:]:
+        row(name, f"{least[name] / least['pandas']:.2f}×")
