@@ -8,7 +8,7 @@ import pytest
 from clean_python import run
 
 from workbook.labs.bootstrap import finding
-from workbook.labs.release import zipped
+from workbook.labs.files import zipped
 from workbook.site.serving import served
 
 ZIP = zipped("kit", {"helpers/__init__.py": b"", "kit.ipynb": b"blank"})

@@ -13,6 +13,7 @@ from clean_python import run, run_notebook
 from solution_leaks import leaked_mistakes, leaks
 
 from workbook.labs import Conclusion, master, proofs, release
+from workbook.labs.files import zipped
 
 
 def labs(*usual):
@@ -28,7 +29,7 @@ LABS = labs()
 
 
 def unzipped(lab, files, tmp_path):
-    zipfile.ZipFile(io.BytesIO(release.zipped(lab.name, files))).extractall(tmp_path / "mý labs")
+    zipfile.ZipFile(io.BytesIO(zipped(lab.name, files))).extractall(tmp_path / "mý labs")
     return tmp_path / "mý labs" / lab.name
 
 
@@ -78,7 +79,7 @@ def test_check_and_doctor_work_from_the_bundle(tmp_path, student_python):
 
 def test_in_colab_the_first_cell_unpacks_the_zip(tmp_path, student_python):
     lab = master.find("1")
-    (tmp_path / f"{lab.name}.zip").write_bytes(release.zipped(lab.name, release.bundle(lab)))
+    (tmp_path / f"{lab.name}.zip").write_bytes(zipped(lab.name, release.bundle(lab)))
     done = run(student_python, tmp_path, "-c", lab.framed(lab.cells)[1][1] + "\ncheck()")
     assert "0 of 18 points" in done.stdout, done.stderr
 

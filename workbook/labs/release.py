@@ -15,7 +15,7 @@ from ..doctor import REQUIREMENTS
 from ..paths import KEYS, write_files
 from ..running.sandbox import copy_runtime
 from . import keys
-from .files import zipped as zipped
+from .files import zipped
 from .master import Lab
 from .personal import People
 

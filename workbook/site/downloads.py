@@ -11,8 +11,9 @@ from helpers.writing import write_whole
 from ..doctor import REQUIREMENTS
 from ..labs import frame
 from ..labs.bootstrap import finding
+from ..labs.files import zipped
 from ..labs.master import Lab
-from ..labs.release import as_notebook, bundle, zipped
+from ..labs.release import as_notebook, bundle
 from ..running.sandbox import copy_runtime
 from .address import Address
 from .execution import tooling

@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 
 from helpers import datasets
 
-from ..labs.release import zipped
+from ..labs.files import zipped
 from ..paths import COURSE
 from .address import Address
 

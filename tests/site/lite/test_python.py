@@ -12,6 +12,7 @@ from browser_labs import Tab, as_file, complaints, finished, offline, printed, s
 from workbook import runtime
 from workbook.grading.run import Job, grade
 from workbook.labs import keys, master, release
+from workbook.labs.files import zipped
 from workbook.runtime import pins
 from workbook.site import pages
 from workbook.site.lite import building
@@ -113,7 +114,7 @@ def test_a_student_brings_their_own_people(profile, visit):
     bundle = release.bundle(OWN, people=people)
     tab = Tab(profile, visit(OWN)).open(as_file("02_own.ipynb", bundle["02_own.ipynb"]))
     assert "my_data/wins.csv" in tab.notices and "my_data/wins.csv" in complaints(tab.run_all())[0]
-    tab.open(as_file("02_own.zip", release.zipped(OWN.name, bundle)))
+    tab.open(as_file("02_own.zip", zipped(OWN.name, bundle)))
     tab.run_all()
     wins = str(people.tables["wins.csv"]["won"].sum())
     assert tab.run("print(wins.won.sum())") == wins
