@@ -198,8 +198,8 @@ def _grade(options: argparse.Namespace) -> bool:
 
 
 def _quiz(options: argparse.Namespace) -> bool:
+    from .grading.quiz_class import print_quiz
     from .labs.master import find
-    from .labs.quiz_class import print_quiz
 
     print(print_quiz(find(options.lab, options.labs), options.roster, options.out, options.seed))
     return True

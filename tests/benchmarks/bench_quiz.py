@@ -14,8 +14,8 @@ from statistics import mean
 
 from measure import heading, row, timed
 
+from workbook.grading.quiz_class import print_quiz
 from workbook.labs import master
-from workbook.labs.quiz_class import print_quiz
 
 
 def printed(lab, students, rng):

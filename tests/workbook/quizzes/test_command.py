@@ -12,7 +12,8 @@ from pypdf import PdfReader
 
 from helpers import DataError
 from workbook.cli import main
-from workbook.labs import master, proofs, quiz, quiz_class, quiz_drawing, quiz_pages
+from workbook.grading import quiz_class
+from workbook.labs import master, proofs, quiz, quiz_drawing, quiz_pages
 from workbook.site import lab_pages, pages
 from workbook.site.browser import chromium
 

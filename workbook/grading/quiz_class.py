@@ -7,13 +7,13 @@ from typing import Any
 from helpers import DataError
 from helpers.progress import progress
 
-from ..grading.intake import folded
-from ..grading.roster import read_roster
-from ..grading.store import digest, kept_seed, locked, write
-from .master import Lab
-from .quiz import questions, total
-from .quiz_drawing import Paper, papers
-from .quiz_pages import keys_page, papers_page
+from ..labs.master import Lab
+from ..labs.quiz import questions, total
+from ..labs.quiz_drawing import Paper, papers
+from ..labs.quiz_pages import keys_page, papers_page
+from .intake import folded
+from .roster import read_roster
+from .store import digest, kept_seed, locked, write
 
 MAX_STUDENTS = 5000
 
