@@ -13,7 +13,7 @@ from ..labs.quiz_drawing import Paper, papers
 from ..labs.quiz_pages import keys_page, papers_page
 from .intake import folded
 from .roster import read_roster
-from .store import digest, kept_seed, locked, write
+from .store import digest, edited, kept_seed, locked, write
 
 MAX_STUDENTS = 5000
 
@@ -47,7 +47,7 @@ def print_quiz(lab: Lab, roster: Path, out: Path, seed: str | None = None) -> st
         }
         ours = sorted({*kept["files"], *map(digest, files.values())})
         for path in files:
-            if path.exists() and digest(path.read_bytes()) not in ours:
+            if edited(path, ours):
                 raise DataError(f"{path} is not as this command wrote it. Move it away, and run again.")
         now = {"format": 1, "students": students, "papers": prints, "files": ours}
         write(record, json.dumps(now), precious=True)

@@ -4,7 +4,7 @@ import hashlib
 import re
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -55,6 +55,11 @@ class Record:
 def digest(content: bytes) -> str:
     """The SHA-256 of some bytes."""
     return hashlib.sha256(content).hexdigest()
+
+
+def edited(path: Path, written: Container[str]) -> bool:
+    """Whether a file is there, and has none of the digests of what was `written`."""
+    return path.exists() and digest(path.read_bytes()) not in written
 
 
 def file_name(student: str, key: str = "") -> str:

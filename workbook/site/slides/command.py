@@ -1,6 +1,5 @@
 """`workbook slides`: a deck for each chapter, from the outputs that the build keeps."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from itertools import count
@@ -12,6 +11,7 @@ from nbformat import NotebookNode
 from helpers.errors import DataError, check_count
 from helpers.writing import write_whole
 
+from ...grading.store import digest, edited
 from ...paths import COURSE
 from .. import execution, quotes
 from ..pages import Page, code_cells, matching
@@ -50,15 +50,10 @@ def finished(page: Page, cache: Path) -> NotebookNode:
 
 def _save(out: Path, stem: str, content: bytes) -> Path:
     """Replace a deck only if it is just as a run wrote it. Otherwise take the first name that is free."""
-
-    def digest(of: bytes) -> str:
-        return hashlib.sha256(of).hexdigest()
-
     with (out / MADE).open("a+", encoding="utf-8") as made:
         made.write(digest(content) + "\n")
         made.seek(0)
         ours = made.read().split()
     names = (out / f"{stem}{f'.new-{number}' * bool(number)}.pptx" for number in count())
-    path = next(path for path in names if not path.exists() or digest(path.read_bytes()) in ours)
-    write_whole(path, content)
+    write_whole(path := next(path for path in names if not edited(path, ours)), content)
     return path
