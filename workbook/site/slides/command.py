@@ -1,5 +1,6 @@
 """`workbook slides`: a deck for each chapter, from the outputs that the build keeps."""
 
+import copy
 import json
 from collections.abc import Sequence
 from itertools import count
@@ -40,7 +41,7 @@ def finished(page: Page, cache: Path) -> NotebookNode:
     """A chapter's notebook with its outputs, and with its numbers in its prose."""
     notebook = page.notebook()
     if page.has_code:
-        _, kept = get_cache(cache).merge_match_into_notebook(execution.cacheable(page.notebook()))
+        _, kept = get_cache(cache).merge_match_into_notebook(execution.cacheable(copy.deepcopy(notebook)))
         for cell, done in zip(code_cells(notebook), code_cells(kept), strict=False):
             cell.outputs = done.outputs
         notebook.metadata = kept.metadata
