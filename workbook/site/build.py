@@ -39,9 +39,10 @@ def build(out: Path, only: Sequence[str] = (), address: str | None = None, root:
     config["sphinx"]["config"]["workbook_only"] = list(only)
     pages = wanted(only, root)
     labs, zips = [Lab(root / page.name) for page in pages if page.is_lab], built.with_name(downloads.CACHE)
+    lacking = [lab for lab in labs if not downloads.kept_zip(lab, zips).exists()]
     # Drawing a key takes over a process's folder and output, so it gets one of its own.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        bundles = [pool.submit(downloads.lab_zip, lab, zips) for lab in labs]
+        bundles = [pool.submit(downloads.keep_zip, lab, zips) for lab in lacking]
         execution.fill(pages, built.with_name(execution.CACHE))
         for bundle in bundles:
             bundle.result()

@@ -23,6 +23,7 @@ from .plain import plain_markdown
 FOLDER = "notebooks"
 BROWSER = "browser"
 CACHE = ".labs"  # Beside the site.
+NOT_FOR_BUNDLES = ("site", "grading")  # No bundle holds these parts of `workbook`, or is made with them.
 LIBRARIES = "".join(f"{name}>={least}\n" for name, least in REQUIREMENTS.items()) + "mlxtend>=0.23.4\n"
 SETUP = "# Run this cell first. It finds the book's library.\n"
 
@@ -54,15 +55,24 @@ def library() -> bytes:
     return zipped("library", files | {"requirements.txt": f"{LIBRARIES}jupyterlab\n".encode()})
 
 
+def kept_zip(lab: Lab, cache: Path) -> Path:
+    """Where a lab's bundle is kept, since its key takes seconds to draw."""
+    return cache / f"{lab.name}.{lab.version}.{tooling(*NOT_FOR_BUNDLES)[:16]}.zip"
+
+
+def keep_zip(lab: Lab, cache: Path) -> None:
+    """Make a lab's bundle, and keep it in place of any older one."""
+    content = zipped(lab.name, bundle(lab))
+    cache.mkdir(parents=True, exist_ok=True)
+    for old in cache.glob(f"{lab.name}.*"):
+        old.unlink()
+    write_whole(kept_zip(lab, cache), content)
+
+
 def lab_zip(lab: Lab, cache: Path) -> bytes:
-    """A lab's bundle. It is kept, since its key takes seconds to draw."""
-    kept = cache / f"{lab.name}.{lab.version}.{tooling()[:16]}.zip"
-    if not kept.exists():
-        content = zipped(lab.name, bundle(lab))
-        cache.mkdir(parents=True, exist_ok=True)
-        for old in cache.glob(f"{lab.name}.*"):
-            old.unlink()
-        write_whole(kept, content)
+    """A lab's bundle."""
+    if not (kept := kept_zip(lab, cache)).exists():
+        keep_zip(lab, cache)
     return kept.read_bytes()
 
 

@@ -43,9 +43,10 @@ def surroundings() -> str:
 
 
 @cache
-def tooling() -> str:
-    """A digest of the surroundings and of `workbook`, on which the built pages and the labs' zips depend."""
-    files = sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.html")])
+def tooling(*without: str) -> str:
+    """A digest of the surroundings and of `workbook`, less the folders that it is to be `without`."""
+    found = sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.html")])
+    files = [file for file in found if file.relative_to(PACKAGE).parts[0] not in without]
     return hashlib.sha256(b"".join([surroundings().encode(), *map(Path.read_bytes, files)])).hexdigest()
 
 
