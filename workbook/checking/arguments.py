@@ -12,12 +12,10 @@ def encode(value: Any) -> Any:
     if isinstance(value, np.random.Generator):
         return {"rng": int(value.integers(2**62))}
     if is_pandas(value, "DataFrame"):
-        columns = [encode(column.reset_index(drop=True)) for _, column in value.items()]
+        columns = [_values(column) for _, column in value.items()]
         return {"frame": columns, "index": encode(value.index), "columns": encode(value.columns)}
     if is_pandas(value, "Series"):
-        import pandas as pd
-
-        return {"series": encode(pd.Index(value)), "index": encode(value.index)}
+        return _values(value) | {"index": encode(value.index)}
     if is_pandas(value, "Index"):
         import pandas as pd
 
@@ -42,6 +40,12 @@ def encode(value: Any) -> Any:
     return value
 
 
+def _values(series: Any) -> dict[str, Any]:
+    import pandas as pd
+
+    return {"series": encode(pd.Index(series))}
+
+
 def decode(data: Any) -> Any:
     """A fresh copy of an encoded argument.
 
@@ -54,8 +58,9 @@ def decode(data: Any) -> Any:
         case {"rng": seed}:
             return np.random.default_rng(seed)
         case {"frame": columns, "index": index, "columns": names}:
-            frame = pd.DataFrame(dict(enumerate(map(decode, columns))))
-            return frame.set_axis(decode(names), axis=1).set_axis(decode(index))
+            frame = pd.DataFrame({place: decode(one["series"]) for place, one in enumerate(columns)})
+            frame.columns, frame.index = decode(names), decode(index)
+            return frame
         case {"series": values, "index": index}:
             return pd.Series(decode(values), copy=True).set_axis(decode(index))
         case {"labels": labels, "dtype": dtype, "name": name}:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .arguments import decode
-from .inspecting import changed, unused
+from .inspecting import as_given, changed, unused
 from .timing import REPEATS, TooSlow, time_limit
 from .values import plain
 
@@ -98,7 +98,8 @@ def _outcome(call: Callable[..., Any], answer: Any, random: bool, case: list[Any
     try:
         arguments = [decode(value) for value in encoded]
         if not random:
-            return {"value": plain(call(answer, *arguments))} | _told(changed=changed(case, arguments))
+            given = as_given(case, arguments)
+            return {"value": plain(call(answer, *arguments))} | _told(changed=changed(given, arguments))
         runs = []
         for _ in range(RUNS):
             # Each run gets its own copy of the arguments, but the same generator moves on.

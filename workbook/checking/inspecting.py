@@ -2,7 +2,8 @@
 
 import dis
 import json
-from types import FunctionType
+from functools import lru_cache
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,11 @@ def unused(answer: Any) -> list[str]:
     >>> unused(lambda rewards, alpha: 0.1 * rewards)
     ['alpha']
     """
-    if not isinstance(answer, FunctionType):
-        return []
-    code = answer.__code__
+    return list(_unused(answer.__code__)) if isinstance(answer, FunctionType) else []
+
+
+@lru_cache(1)  # It is asked again for each group of cases.
+def _unused(code: CodeType) -> list[str]:
     waiting = [name for name in code.co_varnames[: code.co_argcount] if name not in code.co_cellvars]
     lost, straight = [], True
     for step in dis.get_instructions(code):
@@ -33,18 +36,26 @@ def unused(answer: Any) -> list[str]:
     return lost + waiting
 
 
-def changed(case: list[Any], arguments: list[Any]) -> list[str]:
-    """The arguments that are no longer what the case gave."""
+def as_given(case: list[Any], arguments: list[Any]) -> list[Any]:
+    """A case as `changed` needs it. A table is far quicker to compare with a copy than with its encoding."""
     pairs = zip(case, arguments, strict=True)
-    return [name for (name, before), now in pairs if _mutable(now) and _differs(before, now)]
+    return [[name, given.copy() if _is_table(given) else encoded] for (name, encoded), given in pairs]
 
 
-def _mutable(value: Any) -> bool:
-    return isinstance(value, list | dict | set | np.ndarray) or is_pandas(value, "Series", "DataFrame")
+def changed(given: list[Any], arguments: list[Any]) -> list[str]:
+    """The arguments that are no longer as they were `given`."""
+    return [name for (name, before), now in zip(given, arguments, strict=True) if _differs(before, now)]
+
+
+def _is_table(value: Any) -> bool:
+    return is_pandas(value, "Series", "DataFrame")
 
 
 def _differs(before: Any, now: Any) -> bool:
     try:
-        return json.dumps(encode(now)) != json.dumps(before)
+        if _is_table(now):
+            return not now.equals(before)
+        mutable = isinstance(now, list | dict | set | np.ndarray)
+        return mutable and json.dumps(encode(now)) != json.dumps(before)
     except (TypeError, ValueError):
         return True
