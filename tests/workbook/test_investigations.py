@@ -11,11 +11,13 @@ from toy_class import as_bytes, graded, hand_in
 
 from workbook.checking import notebooks
 from workbook.checking.checker import Checker
+from workbook.checking.earlier import as_handed_out
 from workbook.labs import investigations, keys, master
+from workbook.running import saved
 
 HANDED_OUT = Path(__file__).parent / "handed_out"
 HEADINGS = json.loads((HANDED_OUT / "headings.json").read_text(encoding="utf-8"))
-LAB, NAME = master.find("3"), "creature_of_habit"
+LAB, NAME, WARM_UP = master.find("3"), "creature_of_habit", master.find("3").module["surprise"].name
 
 
 def test_no_constant_passes():
@@ -47,7 +49,8 @@ def test_a_released_notebook_keeps_every_exercise_with_its_points(name):
     today = [
         {"name": one.name, "points": one.points, "groups": [{} for _ in one.groups]} for one in lab.exercises
     ]
-    (key,), _ = investigations.as_handed_out(lab, notebooks.Notebook(cells), {"exercises": today})
+    public = {"exercises": today, "version": lab.version, "replaced": investigations.replaced(lab)}
+    (key,), _ = as_handed_out(notebooks.Notebook(cells), public)
     released = {
         one: float(re.findall(r"\((\d+) points?\)$", text)[0]) for one, text in HEADINGS[name].items()
     }
@@ -65,20 +68,29 @@ def test_a_class_with_both_kinds_of_notebook(tmp_path, sandbox):
     }
     remembered = f"def {NAME}(viewers):\n    return {seen}.get(tuple(viewers.choice[:99]), 'Ana')"
     posing = [(k, t.replace(LAB.version, version)) for k, t in new if NAME not in t and "Warm-up" not in t]
+    retitled = [(k, t) for k, t in new if NAME not in t] + [("markdown", HEADINGS[LAB.name][WARM_UP])]
     files = {
         "old.ipynb": old,
         "old_blank.ipynb": old.replace(b"return errors", b"raise NotImplementedError"),
         "new.ipynb": as_bytes([cell for cell in new if "def prediction_errors" not in cell[1]]),
         "posing.ipynb": as_bytes(posing),
+        "retitled.ipynb": as_bytes(retitled),
         "remembering.ipynb": as_bytes([*new, ("code", remembered)]),
     }
     rows = graded(hand_in(tmp_path / "in", files), tmp_path / "out", LAB, seed="both")
     scores = {student: (row["score"], row["max_score"]) for student, row in rows.items()}
     assert scores == dict.fromkeys(["old", "new"], ("18", "20")) | dict.fromkeys(
-        ["old_blank", "posing", "remembering"], ("15", "20")
+        ["old_blank", "posing", "retitled", "remembering"], ("15", "20")
     )
     assert "counts in its place" in rows["old"]["notes"] and "it lacks" in rows["posing"]["notes"]
+    assert "it lacks" in rows["retitled"]["notes"]
     assert "not fresh ones" in (tmp_path / "out/feedback/remembering.html").read_text(encoding="utf-8")
+
+
+def test_check_counts_a_released_notebook_as_the_grader_does(capsys):
+    assert saved.check(HANDED_OUT / "03_learning.ipynb")
+    said = capsys.readouterr().out
+    assert "18 of 18" in said and NAME not in said
 
 
 def test_real_data_is_fetched_only_when_asked_and_its_lack_stops_nothing(monkeypatch, capsys):

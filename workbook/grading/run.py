@@ -13,10 +13,10 @@ from tqdm import tqdm
 
 from helpers.errors import DataError, check_count, listing
 
+from ..checking.earlier import as_handed_out
 from ..checking.notebooks import Notebook
 from ..checking.verdicts import NOT_ATTEMPTED, Verdict
 from ..labs import keys
-from ..labs.investigations import as_handed_out
 from ..labs.master import Lab
 from ..running.sandbox import Launch, NoSandbox, launcher
 from ..running.session import Limits, examine
@@ -171,7 +171,7 @@ def _examined(
     try:
         people, notes = issuing.people_of(job.lab, issued, seed, record, notebook)
         found["truth"] = people.for_marker(job.lab) if people else ""
-        (public, secret), more = as_handed_out(job.lab, notebook, *issuing.keys_for(job.lab, seed, people))
+        (public, secret), more = as_handed_out(notebook, *issuing.keys_for(job.lab, seed, people))
         notes += more
         verdicts, problems = examine(launch, notebook.code, public, secret, job.limits)
     except DataError as error:

@@ -1,4 +1,4 @@
-"""An investigation's key, which holds several planted worlds; and notebooks from before it was added."""
+"""An investigation's key, which holds several planted worlds, and what it took the place of."""
 
 from typing import Any
 
@@ -7,9 +7,8 @@ import numpy as np
 from helpers import DataError
 
 from ..checking.arguments import encode
-from ..checking.notebooks import Notebook
 from ..checking.outcomes import Key, agrees
-from .exercise import Exercise, Investigation
+from .exercise import Investigation
 from .master import Lab
 from .personal import People, findings
 
@@ -57,29 +56,12 @@ def _varied(rights: list[dict[str, Any]]) -> bool:
     return all(2 * sum(agrees(right, one, 0) for right in rights) <= WORLDS for one in constants)
 
 
-def as_handed_out(lab: Lab, notebook: Notebook, *keys: Key) -> tuple[list[Key], list[str]]:
-    """The keys by which this notebook counts, and notes for its row.
-
-    One that was handed out before the investigation has none, and its warm-up has the points.
-    It is known by a heading that only it had. No deletion or change of version can give a notebook that.
-    """
-    found, notes = list(keys), []
+def replaced(lab: Lab) -> list[Key]:
+    """Each warm-up that once had an investigation's points, with its heading then and its groups' shares."""
+    found = []
     for one in lab.exercises:
-        if not isinstance(one, Investigation) or not one.earlier or one.name in notebook.defined:
-            continue
-        warm_up, heading = one.earlier
-        if any(f"## {heading} (" in text for _, text in notebook.cells):
-            found = [_swapped(key, one, warm_up) for key in found]
-            notes.append(f"handed out before {one.name} was added, so {warm_up.name} counts in its place")
-        elif notebook.declared[1] != lab.version:
-            notes.append(f"it lacks {one.name}; if it never had it, adjust the total for {warm_up.name}")
-    return found, notes
-
-
-def _swapped(key: Key, investigation: Investigation, warm_up: Exercise) -> Key:
-    def counted(old: Key) -> Key:
-        shares = zip(old["groups"], warm_up.shares(investigation.points), strict=True)
-        return old | {"points": investigation.points, "groups": [g | {"points": p} for g, p in shares]}
-
-    kept = [one for one in key["exercises"] if one["name"] != investigation.name]
-    return key | {"exercises": [counted(one) if one["name"] == warm_up.name else one for one in kept]}
+        if isinstance(one, Investigation) and one.earlier:
+            warm_up, heading = one.earlier
+            names = {"name": warm_up.name, "by": one.name, "heading": heading}
+            found.append(names | {"points": one.points, "shares": warm_up.shares(one.points)})
+    return found

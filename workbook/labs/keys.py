@@ -35,6 +35,8 @@ def public(lab: Lab) -> Key:
     return {
         "lab": lab.name,
         "title": lab.title,
+        "version": lab.version,
+        "replaced": investigations.replaced(lab),
         "prelude": lab.prelude,
         "prose": [text for kind, text in lab.framed(lab.cells) if kind != "code"],
         "shipped": list(lab.files),

@@ -6,6 +6,7 @@ from helpers import DataError
 
 from ..checking import notebooks
 from ..checking.checker import public_key
+from ..checking.earlier import as_handed_out
 from ..checking.outcomes import Key
 from ..checking.report import report
 from ..checking.verdicts import PASSED, RECORDED, Verdict
@@ -22,7 +23,7 @@ def check(path: Path, labs: Path | None = None) -> bool:
     except DataError as error:
         raise DataError(f"Cannot check {path.name}: {error}.") from error
     beside = path.parent / "workbook" / KEYS.name
-    key = public_key(_lab_of(notebook, beside, labs), beside, labs=labs)
+    (key,), _ = as_handed_out(notebook, public_key(_lab_of(notebook, beside, labs), beside, labs=labs))
     own = sorted((path.parent / notebooks.OWN_DATA).glob("*.csv"))
     files = {f"{file.parent.name}/{file.name}": file.read_bytes() for file in own}
     if shipped := key.get("shipped"):

@@ -8,6 +8,7 @@ from helpers import DataError
 from workbook.checking import notebooks
 from workbook.checking.calling import Silence
 from workbook.checking.checker import judge_here, public_key
+from workbook.checking.earlier import as_handed_out
 from workbook.checking.report import report
 from workbook.checking.timing import GRADING
 from workbook.running import runner
@@ -16,7 +17,8 @@ from workbook.running import runner
 def rehearse(lab: str, content: bytes, progress: Callable[[float], None]) -> str:
     """What `workbook check` would say. `progress` is told the share that is done."""
     try:
-        notebook, key = notebooks.read(content), public_key(lab)
+        notebook = notebooks.read(content)
+        (key,), _ = as_handed_out(notebook, public_key(lab))
     except DataError as error:
         return f"The grader could not read this notebook: {error}."
     shell, verdicts, steps = runner.prepare(), [], len(notebook.code) + len(key["exercises"])
