@@ -1,9 +1,17 @@
 """Lab 1's paper quiz."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from workbook.labs.quiz import Ask, Fill, fault, plot, question, table
+
+
+@cache
+def on_log(answer, columns, rows):
+    """An answer's result on a small log. Papers often share one, and pandas is slow to group it."""
+    return answer(pd.DataFrame(rows, columns=columns))
 
 
 @question
@@ -17,7 +25,7 @@ def no_peeking(rng, belief_before):
     rows = [(*pair, rng.randrange(2)) for pair in pairs]
     if not rows[4][2] + rows[5][2]:
         return None
-    beliefs = list(belief_before(pd.DataFrame(rows, columns=["viewer", "genre", "liked"])))
+    beliefs = list(on_log(belief_before, ("viewer", "genre", "liked"), tuple(rows)))
     likes = sum(liked for *pair, liked in rows[:4] if pair == [viewer, genre])
     return Ask(
         """A service keeps a belief for each viewer and genre: (likes + 1) / (seen + 2). It uses that belief
@@ -87,7 +95,7 @@ def badly_served(rng, report_card):
     rare, total = rng.choice([(2, 10), (4, 10), (4, 20), (2, 20)])
     good, poor = rng.choice([0.8, 0.9, 1]), rng.choice([0.7, 0.8, 0.9, 1])
     rows = [("Ana", good, 1)] * (total - rare) + [("Ben", poor, 1)] + [("Ben", poor, 0)] * (rare - 1)
-    card = report_card(pd.DataFrame(rows, columns=["viewer", "predicted", "liked"]))
+    card = on_log(report_card, ("viewer", "predicted", "liked"), tuple(rows))
     ana, ben = (total - rare) * (1 - good) ** 2, (1 - poor) ** 2 + (rare - 1) * poor**2
     return Ask(
         """A model makes one prediction for all of a viewer's films. A film's squared error is (predicted −

@@ -3,6 +3,7 @@
 import inspect
 import itertools
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -166,14 +167,22 @@ def mistakes(lab: Lab, one: Question) -> list[Mistake]:
     return [(hint, wrong) for hint, wrong in known if any(_changes(one, a, s, wrong) for s, a in trials)]
 
 
+@cache
+def _spoiled(one: Question) -> Counter[int]:
+    """How many versions each mistake has ruled out. Trying the worst first changes only the time."""
+    return Counter()
+
+
 def _add_mistakes(lab: Lab, drawn: Drawn, ask: Ask, seed: str) -> bool:
     """List what each mistake gives. False if one of them would earn full marks, or be hard to tell."""
-    for hint, wrong in mistakes(lab, drawn.question):
-        changed = _changes(drawn.question, ask, seed, wrong)
-        if changed == {}:
+    known, spoiled, given = mistakes(lab, drawn.question), _spoiled(drawn.question), {}
+    for number in sorted(range(len(known)), key=lambda number: -spoiled[number]):
+        changed = _changes(drawn.question, ask, seed, known[number][1])
+        given[number] = (changed or {}).items()
+        if changed == {} or not all(apart(value, drawn.values[place]) for place, value in given[number]):
+            spoiled[number] += 1
             return False
-        for place, value in (changed or {}).items():
-            if not apart(value, drawn.values[place]):
-                return False
+    for number, (hint, _) in enumerate(known):
+        for place, value in given[number]:
             drawn.parts[place].wrong.setdefault(shown(value), []).append(hint)
     return True

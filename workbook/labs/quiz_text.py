@@ -19,6 +19,7 @@ class Html(str):
     """Text that is ready for the page."""
 
 
+@lru_cache(maxsize=4096)
 def _fraction(number: float) -> Fraction | None:
     """The number as a fraction, if it has three decimal places at most or a small denominator."""
     for denominator in (1000, *range(3, 31)):
