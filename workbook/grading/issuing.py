@@ -55,10 +55,10 @@ def _issue(lab: Lab, out: Path, roster: Path, store: Store, seed: str | None, re
             )
     seed, files = store.seed(seed), {}
     names = {entry.student: f"{file_name(entry.student)}/{lab.name}.zip" for entry in entries}
+    shared = zipped(lab.name, release.libraries(lab))
     for student, name in progress(names.items(), "Simulating"):
-        files[name] = zipped(
-            lab.name, release.bundle(lab, people=keys.own_people(lab, seed, folded(student)))
-        )
+        people = keys.own_people(lab, seed, folded(student))
+        files[name] = zipped(lab.name, release.coursework(lab, people=people), onto=shared)
     own = {student: files[name] for student, name in names.items()}
     uploads, lines = delivery.bundles(f"{lab.name}.zip", own, listed, reply_to)
     release.write_new(out, files)

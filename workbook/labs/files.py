@@ -25,10 +25,13 @@ def shipped(lab: Path) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in found.items()}
 
 
-def zipped(folder: str, files: Mapping[str, bytes]) -> bytes:
-    """A zip of these files, inside the `folder` if it has a name. The same files give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+def zipped(folder: str, files: Mapping[str, bytes], onto: bytes = b"") -> bytes:
+    """A zip of these files, inside the `folder` if it has a name. The same files give the same bytes.
+
+    They come after those of the zip `onto`, which are not packed again.
+    """
+    buffer = io.BytesIO(onto)
+    with zipfile.ZipFile(buffer, "a") as archive:
         for name, content in files.items():
             member = zipfile.ZipInfo(f"{folder}/{name}" if folder else name)
             member.external_attr = (0o100755 if content.startswith(b"#!/") else 0o100644) << 16

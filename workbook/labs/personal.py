@@ -33,7 +33,7 @@ class People:
             raise DataError(f"{lab.name}/exercises.py asks for a finding, so it must define study(rng).")
         return cls(*lab.module["study"](rng))
 
-    @property
+    @cached_property
     def files(self) -> dict[str, str]:
         """The text of each file, by its path beside the notebook."""
         return {

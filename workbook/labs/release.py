@@ -48,14 +48,23 @@ def as_notebook(cells: Sequence[tuple[str, str]]) -> NotebookNode:
 
 def bundle(lab: Lab, solutions: bool = False, people: People | None = None) -> dict[str, bytes]:
     """Every file of a lab's bundle, by its path in the lab's folder. `people` are one student's own."""
-    key = keys.with_conclusions(lab, keys.public(lab), None) if people else keys.public(lab)
+    return libraries(lab) | coursework(lab, solutions, people)
+
+
+def libraries(lab: Lab) -> dict[str, bytes]:
+    """The code and the data sets in a lab's bundle, which are the same for everyone."""
     code = "\n".join(text for _, text in lab.cells)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         copy_runtime(folder, [data for data in datasets.names() if data in code])
-        files = {
+        return {
             f.relative_to(folder).as_posix(): f.read_bytes() for f in sorted(folder.rglob("*")) if f.is_file()
         }
+
+
+def coursework(lab: Lab, solutions: bool = False, people: People | None = None) -> dict[str, bytes]:
+    """The rest of the bundle."""
+    key = keys.with_conclusions(lab, keys.public(lab), None) if people else keys.public(lab)
     texts = {
         f"{lab.name}.ipynb": nbformat.writes(
             as_notebook(lab.framed(lab.student_cells(solutions), people.tag if people else ""))
@@ -65,7 +74,7 @@ def bundle(lab: Lab, solutions: bool = False, people: People | None = None) -> d
         + "jupyterlab\n",
         "README.md": README.format(title=lab.title, name=lab.name),
     }
-    return files | keys.files(lab, people) | {name: text.encode() for name, text in texts.items()}
+    return keys.files(lab, people) | {name: text.encode() for name, text in texts.items()}
 
 
 def write_new(out: Path, files: Mapping[str, bytes]) -> None:
