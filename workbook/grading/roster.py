@@ -80,7 +80,7 @@ class Roster:
         name = letters(record.name or record.student)
         namesakes = self._by_name.get(name, [])
         # Moodle's ids belong to one assignment, so they mean nothing in another list.
-        found = [e for e in self.entries if folded(record.student) in e.ids and record.system != "moodle"]
+        found = [] if record.system == "moodle" else self._by_id.get(folded(record.student), [])
         if record.system == "canvas":  # Its number may be someone else's in the university's list.
             found = [entry for entry in found if entry in namesakes or entry.name in ("", entry.student)]
         # A translated worksheet's groups are not certain: the same column may hold markers.
@@ -90,6 +90,14 @@ class Roster:
             group for entry in self.entries for group in entry.groups if name and letters(group) == name
         }
         return [entry for entry in self.entries if groups & {*entry.groups}] if len(groups) == 1 else []
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[Entry]]:
+        by_id = defaultdict(list)
+        for entry in self.entries:
+            for one in entry.ids:
+                by_id[one].append(entry)
+        return by_id
 
     @cached_property
     def _by_name(self) -> dict[str, list[Entry]]:

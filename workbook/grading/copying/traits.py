@@ -8,9 +8,9 @@ import ast
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 MAX_CELL = 50_000
 DEPTH = 3
@@ -42,10 +42,15 @@ class Statement:
             targets = [self.node.target]
         return [target.id for target in targets if isinstance(target, ast.Name)]
 
-    @property
+    @cached_property
+    def bound(self) -> set[str]:
+        """The names that it binds at any depth."""
+        return _bound(self.node)
+
+    @cached_property
     def uses(self) -> set[str]:
         """The names that it takes from elsewhere."""
-        return {node.id for node in ast.walk(self.node) if isinstance(node, ast.Name)} - _bound(self.node)
+        return {node.id for node in ast.walk(self.node) if isinstance(node, ast.Name)} - self.bound
 
 
 @lru_cache(maxsize=256)
@@ -67,13 +72,12 @@ def statements(cell: str) -> list[Statement] | None:
     ]
 
 
-def of_code(code: Iterable[Statement]) -> Traits:
+def of_code(code: Sequence[Statement]) -> Traits:
     """The traits of some statements, whatever they call their own variables and functions."""
-    nodes, found = [statement.node for statement in code], Traits()
-    own = {name for node in nodes for name in _bound(node)}
+    own, found = {name for statement in code for name in statement.bound}, Traits()
     try:
-        for node in nodes:
-            _shapes(node, own, found)
+        for statement in code:
+            _shapes(statement.node, own, found)
     except RecursionError:
         return Traits()
     return found
