@@ -1,5 +1,6 @@
 """Using rules: the most specific match decides, and with no rule or a tie the notification is shown."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -47,13 +48,22 @@ def within(among: Array, context: Iterable[tuple[str, Any]], columns: Columns) -
 def deciding(rules: Sequence[Rule], types: Column, columns: Columns) -> Array:
     """For each notification, the place of the rule that decides it, or -1.
 
-    Each rule in turn takes all that it matches, so the last is the one that wins: it has more
-    conditions, or else it accepts, or else it stands earlier in the table.
+    The winner has more conditions, or else it accepts, or else it stands earlier in the table. Rules that
+    ask about the same columns are looked up together, so many rules take little longer than a few.
     """
-    decided = np.full(len(types.codes), -1)
-    for n in sorted(range(len(rules)), key=lambda n: (len(rules[n].context), not rules[n].hides, -n)):
-        decided[within(types.has(rules[n].type), rules[n].context, columns)] = n
-    return decided
+    ranked = sorted(range(len(rules)), key=lambda n: (len(rules[n].context), not rules[n].hides, -n))
+    alike, best = defaultdict(list), np.full(len(types.codes), -1)
+    for rank, n in enumerate(ranked):
+        asked = dict(rules[n].context)
+        alike[tuple(asked)].append((rank, rules[n].type, *asked.values()))
+    for names, listed in alike.items():
+        ranks, *wanted = zip(*listed, strict=True)
+        pairs = zip([types, *map(columns, names)], wanted, strict=True)
+        key, example = joint_codes(np.append([*map(own.code, values)], own.codes) for own, values in pairs)
+        found = np.full(len(example), -1)
+        np.maximum.at(found, key[: len(ranks)], ranks)
+        best = np.maximum(best, found[key[len(ranks) :]])
+    return np.array([*ranked, -1])[best]
 
 
 def hiding(rules: Sequence[Rule], types: Column, columns: Columns) -> Array:

@@ -54,9 +54,13 @@ class Column:
         """Each row's value."""
         return self.values[self.codes]
 
+    def code(self, value: Any) -> int:
+        """A value's code, however it is spelt. For one that is not here, a code that no row has."""
+        return self.places.get(plain_value(value), len(self.values))
+
     def has(self, value: Any) -> Array:
-        """Whether each row has this value, however it is spelt."""
-        return self.codes == self.places.get(plain_value(value), -2)
+        """Whether each row has this value."""
+        return self.codes == self.code(value)
 
 
 class Typed:
