@@ -4,19 +4,17 @@ import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError, check_count
+from ..errors import DataError, check_count, check_one_of
+from ..plotting import Axes, axes, legend_above
 from ..progress import progress
 from .coding import Coded
 from .log import answered
 from .miner import Job, PrefMiner, learn
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 RULE_SETS = {
     "AR1": [],
@@ -47,11 +45,18 @@ class Scores:
         precision, recall = (totals["right"] / totals[of] for of in ("hidden", "dismissed"))
         return pd.DataFrame({"precision": precision, "recall": recall, "hidden": totals["hidden"]})
 
-    def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str = "precision") -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, x: str | None = None, y: str = "precision") -> Axes:
         """Draw `y` against `x`: by default the day or the confidence if there is one, and else the recall."""
-        from . import plots
+        import seaborn as sns
 
-        return plots.scores(self.table.reset_index(), self.by[0], x or [*self.by, "recall"][1], y, ax)
+        table, group, x = self.table.reset_index(), self.by[0], x or [*self.by, "recall"][1]
+        for name, column in (("x", x), ("y", y)):
+            check_one_of(name, column, table.columns.drop(group))
+        style = {"hue": group, "style": group, "markers": True, "markersize": 8}
+        ax = sns.lineplot(table, x=x, y=y, sort=False, estimator=None, ax=axes(ax), **style)
+        ax.locator_params("x", integer=x == "day")
+        ax.set(xlabel=x.capitalize(), ylabel=y.capitalize())
+        return legend_above(ax, 3 if table[group].astype(str).str.len().max() < 10 else 2)
 
     def __repr__(self) -> str:
         return repr(self.table.round(3))

@@ -3,18 +3,16 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..errors import DataError, check_fraction
+from ..plotting import Axes, axes
 from .coding import Coded
 from .evaluation import replay
 from .miner import Job, PrefMiner
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +36,13 @@ class FieldStudy:
         bottoms = [total["proposed"], total[["automatic", "manual"]].sum(min_count=1), total["wanted"]]
         return (tops / bottoms).set_axis(["rule acceptance", "filter recall", "wanted lost"])
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None) -> Axes:
         """Draw each person's filter recall against the share of wanted notifications that they lost."""
-        from . import plots
-
-        return plots.field(self.table, ax)
+        ax, table = axes(ax), self.table
+        recall = table["automatic"] / (table["automatic"] + table["manual"])
+        ax.scatter(100 * recall, 100 * table["lost"] / table["wanted"])
+        ax.set(xlabel="Filter recall (%)", ylabel="Wanted notifications lost (%)")
+        return ax
 
     def __repr__(self) -> str:
         return self.summary.round(3).to_string()
