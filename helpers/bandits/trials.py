@@ -90,8 +90,9 @@ def read_trials(
     DataFrame
         `participant`, `trial`, `choice` (0, 1, …), `reward` (0 to 1) and `game`. Then, where they apply,
         `cue`, `offered_1`, `offered_2`, … (numbered like the choice), `no_feedback` and `raw_reward` (in
-        its own units); then your other columns. People come in the order met, each in trial order. A
-        missed trial has NaN for choice and reward. ``attrs["options"]`` holds the options' names.
+        its own units); then your other columns, with any that were added up. People come in the order met,
+        each in trial order. A missed trial has NaN for choice and reward.
+        ``attrs["options"]`` holds the options' names.
 
     Examples
     --------
@@ -197,7 +198,9 @@ def _tidy(
     columns |= numbered | ({"no_feedback": blind[order]} if blind.any() else {})
     columns |= {} if reward_range is None else {"raw_reward": points[order]}
     tidy = pd.DataFrame(columns, copy=False)
-    table = replace(table, columns=table.columns | {"no_feedback": "no_feedback"})
+    parts = [role for role in table.columns if role.startswith("reward")]  # A model may read gain and loss.
+    used = {role: name for role, name in table.columns.items() if role not in parts or len(parts) == 1}
+    table = replace(table, columns=used | {"no_feedback": "no_feedback"})
     if (others := table.others([*COLUMNS, *columns, *offer_columns(table.frame)])).shape[1]:
         tidy = pd.concat([tidy, others.iloc[order].reset_index(drop=True)], axis=1)
     tidy.attrs["options"] = names

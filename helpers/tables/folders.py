@@ -73,6 +73,7 @@ def joined(paths: list[Path], read: Callable[[Path], Table], named: list[str]) -
     """The files' rows end to end.
 
     A file that gives one of the `named` roles in only some rows gives it for all. If in none, its name does.
+    If that leaves two roles to the name, the first, which is the person, goes to the file's folder.
     """
     tables, frames = _each(paths, read), {}
     columns = {role: f"{role} (by file)" for role in named}
@@ -84,11 +85,23 @@ def joined(paths: list[Path], read: Callable[[Path], Table], named: list[str]) -
     frame = pd.concat(frames, names=FILE_AND_ROW)
     frame = frame if all(one.shape[1] == frame.shape[1] for one in frames.values()) else frame.fillna("")
     in_folders = len(paths) > 1 and len({path.name for path in paths}) == 1  # As in P01/data.csv.
-    stems = [(path.parent if in_folders else path.with_suffix("")).as_posix() for path in map(Path, frames)]
+    folders = [Path(name).parent.as_posix() for name in frames]
+    files = [Path(name).with_suffix("").as_posix() for name in frames]
+    stems = dict.fromkeys(named, folders if in_folders else files)
+    if len(paths) > 1 and len(by_file := [r for r in named if columns[r] == f"{r} (by file)"]) > 1:
+        who, what = by_file[:2]  # As in P01/advert.csv.
+        if len(set(folders)) == 1:
+            raise DataError(
+                f"The files' names go to `{what}=`, so nothing says whose they are. Give each person a "
+                f"folder, or name their column with `{who}=`. If all are one person's, say `{who}=False`."
+            )
+        stems |= {who: folders, what: [path.stem for path in paths]}
     file = np.repeat(range(len(frames)), [len(one) for one in frames.values()])
-    for column in {columns[role] for role in named}:
-        cells = frame.get(column, pd.Series("", frame.index, object))
+    for role in named:
+        cells = frame.get(column := columns[role], pd.Series("", frame.index, object))
         said = cells.mask(cells.isin(NOTHING)).groupby(file)
-        alone = said.transform("first").where(said.transform("count") > 0, np.array(stems, object)[file])
+        alone = said.transform("first").where(
+            said.transform("count") > 0, np.array(stems[role], object)[file]
+        )
         frame[column] = cells.where(said.transform("nunique") > 1, alone)
     return Table("The set of files", frame, columns)

@@ -22,6 +22,7 @@ MAX_BYTES = 1_000_000_000
 MAX_ROWS = 20_000_000
 HEADER_WITHIN = 50
 AS_TEXT: dict[str, Any] = {"dtype": str, "na_filter": False, "index_col": False, "skip_blank_lines": False}
+JSON = re.compile(r'[\s[]*\{\s*"')
 TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
@@ -32,10 +33,11 @@ def read_file(path: Path, names: set[str], encoding: str, sheet: str | None, giv
         check_size(path.name, path.stat().st_size)
         if kind in {".xls", ".ods", ".numbers", ".gz", ".zip"}:
             raise DataError(f"{path.name} is not a kind of file that can be read. Save it as xlsx or CSV.")
-        if kind == ".json":
-            return _records(path, encoding)
         if kind in {".xlsx", ".xlsm"}:
             return _headed(path.name, *_sheet_cells(path, names, sheet, given), given)
+        with path.open(encoding=encoding) as file:
+            if kind == ".json" or JSON.match(file.read(100)):  # Servers save jsPsych's as .txt.
+                return _records(path, encoding)
         return _headed(path.name, *_text_cells(path, names, encoding, given), given)
     except UnicodeError as error:
         raise DataError(
@@ -63,7 +65,8 @@ def _headed(name: str, cells: Array, above: int, given: Any) -> pd.DataFrame:
     if not given or [*map(plain_name, header[: len(given)])] == [*map(plain_name, given)]:
         cells, above = cells[1:], above + 1
     elif len(given) > len(header):
-        raise DataError(f"{name} has {len(header)} columns, and `header` names {len(given)}.")
+        found = f"{len(header)} columns" if header[1:] else "no commas, semicolons, tabs or spaces"
+        raise DataError(f"{name} has {found}, and `header` names {len(given)} columns.")
     else:
         header = given
     named = [place for place, title in enumerate(header) if title]
@@ -162,7 +165,9 @@ def _records(path: Path, encoding: str) -> pd.DataFrame:
     try:
         rows = json.loads(path.read_text(encoding))
     except (json.JSONDecodeError, RecursionError) as error:
-        raise DataError(f"{path.name} is empty, cut short or not JSON: {error}.") from error
+        raise DataError(
+            f"{path.name} is empty, cut short or not JSON with one list of rows: {error}."
+        ) from error
     rows = rows.get("trials") if isinstance(rows, dict) else rows
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise DataError(f'{path.name} must hold a list of rows, such as [{{"trial": 1}}, {{"trial": 2}}].')

@@ -74,10 +74,16 @@ def picked(table: Table, keyword: str, picks: Rows) -> Any:
     return np.array(rows, bool).reshape(-1, len(table.frame))
 
 
+def kept(table: Table, only: Rows, skip: Rows) -> Any:
+    """Which rows `only` and `skip` leave."""
+    return picked(table, "only", only).all(axis=0) & ~picked(table, "skip", skip).any(axis=0)
+
+
 def chosen_rows(table: Table, only: Rows, skip: Rows) -> Table:
     """The rows that `only` and `skip` leave. Practice among them is asked about, unless `skip` is empty."""
-    kept = picked(table, "only", only).all(axis=0) & ~picked(table, "skip", skip).any(axis=0)
-    table = with_data(table.rows(kept), " that `only` and `skip` leave" * bool(only or skip))
+    table = with_data(
+        table.rows(kept(table, only, skip)), " that `only` and `skip` leave" * bool(only or skip)
+    )
     if skip != {} and not table.frame.attrs.get("settled"):
         ask_if_practice(table, dict(skip or {}))
     return table

@@ -196,3 +196,21 @@ def test_the_samples_that_jspsych_keeps_in_one_cell(tmp_path):
     gaze = read_gaze(tmp_path, time="t", time_unit="ms")
     assert gaze["x"].tolist() == [x + shift + t for x in (100, 200) for shift in (0, 1) for t in range(3)]
     assert gaze.iloc[-1][["user", "stimulus", "time"]].tolist() == ["bo", "dog.png", 0.08]
+
+
+def test_where_each_file_is_a_viewing_its_folder_is_the_person(tmp_path):
+    viewings = [("Ana", "car"), ("Ana", "game"), ("Bo", "car")]
+    for n, (person, advert) in enumerate(viewings):
+        (tmp_path / person).mkdir(exist_ok=True)
+        (tmp_path / person / f"{advert}.csv").write_text(f"time,x,y\n0,{n + 100},50\n0.02,300,60\n")
+    samples = read_gaze(tmp_path / "*/*.csv", stimulus="file")
+    assert list(samples.groupby(["user", "stimulus"]).groups) == viewings
+    with pytest.raises(DataError, match="nothing says whose they are.*`user=False`"):
+        read_gaze(tmp_path / "Ana", stimulus="file")
+    assert read_gaze(tmp_path / "Ana", stimulus="file", user=False)["user"].nunique() == 1
+
+
+def test_an_unknown_separator_is_named_as_the_cause(tmp_path):
+    (tmp_path / "choices.dat").write_text("0::1\n1::0\n")
+    with pytest.raises(DataError, match="has no commas, semicolons, tabs or spaces"):
+        read_trials(tmp_path / "choices.dat", header=["choice", "reward"])

@@ -16,8 +16,9 @@ def points_of(table: Table, skip: Array) -> Array:
     parts = np.array([table.numbers(role, skip) * (-1 if "-" in role else 1) for role in roles])
     if len(roles) > 1 and not (parts < 0).any():
         raise DataError(
-            f"{table.name}: {listing(repr(table.columns[role]) for role in roles)} would be added up, but no "
-            "number in them is negative. To take one away, put a minus before it: `reward=['gain', '-loss']`."
+            f"{table.name}: {listing(repr(table.columns[role]) for role in roles)} would be added up, with "
+            "nothing taken away. Say `reward=['gain', '-loss']` if losses are written as positive numbers, "
+            "and `reward=['gain', 'loss']` if they are negative."
         )
     return np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))
 
@@ -49,6 +50,7 @@ def rescaled(table: Table, reward: Array, reward_range: Any) -> Array:
     if not -np.inf < low < high < np.inf:
         raise DataError(f"`reward_range` must be (lowest, highest), not {reward_range!r}.")
     advice = "Tell `read_trials` the lowest and highest possible with `reward_range=(lowest, highest)`."
-    outside = (reward < low) | (reward > high)
-    table.refuse("reward", outside, f"rewards must lie from {low:g} to {high:g}. {advice}")
+    if (outside := (reward < low) | (reward > high)).any():
+        found = f"These run from {np.nanmin(reward):g} to {np.nanmax(reward):g}."
+        table.refuse("reward", outside, f"rewards must lie from {low:g} to {high:g}. {found} {advice}")
     return 0.5 + reward / (2 * max(-low, high)) if low < 0 else (reward - low) / (high - low)

@@ -11,7 +11,7 @@ from ...errors import DataError, listing
 from ...tables.cells import NOTHING, blank, plain_name
 from ...tables.columns import Table
 from ...tables.names import fold
-from ...tables.sources import Rows, chosen_rows, without_idle_rows
+from ...tables.sources import Rows, chosen_rows, kept, without_idle_rows
 
 # A column tells kinds of screen apart if it has such a name, or holds such words.
 TAG = re.compile("trialtype|task(part)?|phase|(test|trial|exp)?(part|stage)|screen|event")
@@ -32,8 +32,9 @@ def trial_rows(table: Table, missing: Any, only: Rows, skip: Rows) -> Table:
         kinds = [blank(every[name]) for name in loops] or [pd.factorize(every[name])[0] for name in tags]
         table = _without_screens(table, kinds, ~blank(table["choice"], marks))
     table = chosen_rows(without_idle_rows(table, "trial"), only, skip)
-    if loops and not only:
-        _ask_if_elsewhere(table, every[blank(every[table.columns["choice"]], marks)], skip)
+    if loops:
+        unanswered = blank(every[table.columns["choice"]], marks)
+        _ask_if_elsewhere(table, every[unanswered & kept(replace(table, frame=every), only, skip)], only)
     if loops and skip != {} and {*loops}.isdisjoint([*(only or ()), *(skip or ())]):
         _ask_if_apart(table, loops, only)
     if screens and not loops and skip != {} and (empty := blank(table["choice"], marks)).mean() > 0.3:
@@ -57,9 +58,15 @@ def _without_screens(table: Table, kinds: list[Array], chose: Array) -> Table:
     """Keep the `kinds` of row that have a choice with its reward, or could be a test with no feedback."""
     choice = _unlisted(table["choice"]).where(chose)
     rewards = {r: table[r].mask(blank(table[r], NOTHING)) for r in table.columns if r.startswith("reward")}
-    if not rewards["reward"][chose].notna().any():  # Each is on a feedback screen that follows its choice.
-        rewards = {role: cells.groupby(chose.cumsum()).transform("first") for role, cells in rewards.items()}
-    if not (whole := rewards["reward"].notna() & chose).any():
+    paid = rewards["reward"].notna().to_numpy()
+    # Each reward may be on a feedback screen after its choice. An answer there only turns the page.
+    if choice[paid].nunique() < 2 and 2 * (chose & ~paid).sum() > (chose & paid).sum():
+        chose, choice = chose & ~paid, choice.mask(paid)
+        turns = choice.groupby(turn := chose.cumsum())
+        rewards = {role: cells.groupby(turn).transform("first") for role, cells in rewards.items()}
+        wait = turns.cumcount().where(paid).groupby(turn).transform("min").where(chose)
+        paid = (wait <= wait.median()).to_numpy()  # After an instruction, a late one is a missed trial's.
+    if not (whole := pd.Series(paid & chose, choice.index)).any():
         return table
     # Where the trials show a few things again and again, a screen that shows another is of another kind.
     shown = pd.Series("", choice.index)
@@ -72,16 +79,16 @@ def _without_screens(table: Table, kinds: list[Array], chose: Array) -> Table:
     return _with(table, choice=choice, **rewards).rows((trial & shown.isin(shown[chose])).to_numpy())
 
 
-def _ask_if_elsewhere(table: Table, rest: pd.DataFrame, skip: Rows) -> None:
+def _ask_if_elsewhere(table: Table, rest: pd.DataFrame, only: Rows) -> None:
     """Ask about another keyboard that has choices in the `rest` of the rows."""
-    known = [*table.columns.values(), *(skip or ())]
+    known = list(table.columns.values())
     keys = rest.filter(regex=r"(?i)^(?!.*prac).*\.keys$").drop(columns=known, errors="ignore")
     options = table["choice"].dropna().unique()
     if elsewhere := [name for name in keys if _unlisted(keys[name]).isin(options).any()]:
         raise DataError(
             f"{table.name} also has choices in {listing(elsewhere)}, perhaps a test's. To fit them, say "
             f"`choice={[table.columns['choice'], *elsewhere]}`. To leave them out, say "
-            f"`only={dict.fromkeys(elsewhere, '')}`."
+            f"`only={ {**(only or {}), **dict.fromkeys(elsewhere, '')} }`."
         )
 
 

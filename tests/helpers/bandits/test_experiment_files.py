@@ -242,9 +242,90 @@ def test_gains_and_losses_are_added_only_if_losses_are_negative():
     raw = pd.DataFrame({"choice": [1, 2, 1], "gain": [100, 50, 100], "loss": [0, None, -250]})
     options = {"reward": ["gain", "loss"], "reward_range": (-250, 100)}
     assert bandits.read_trials(raw, **options)["raw_reward"].tolist() == [100, 50, -150]
-    with pytest.raises(DataError, match="no number in them is negative"):
+    with pytest.raises(DataError, match="nothing taken away"):
         bandits.read_trials(raw.abs(), **options)
     options["reward"] = ["gain", "-loss"]
     assert bandits.read_trials(raw.abs(), **options)["raw_reward"].tolist() == [100, 50, -150]
-    with pytest.raises(DataError, match="no number in them is negative"):
+    with pytest.raises(DataError, match="nothing taken away"):
         bandits.read_trials(raw, **options)
+
+
+def test_the_key_that_ends_a_feedback_screen_is_no_choice(tmp_path):
+    def layout(trials):
+        rows = jspsych(trials, apart=True)
+        return [row | {"response": "enter"} if row.get("task") == "feedback" else row for row in rows]
+
+    files = save(tmp_path, layout)
+    for only in (None, {"task": "choice"}):
+        assert_like_the_plain_loop(
+            bandits.read_trials(files, choice="response", reward="won", skip={"practice": True}, only=only)
+        )
+
+
+def test_a_missed_first_trial_gives_its_reward_to_no_instruction(tmp_path):
+    def layout(trials):
+        rows = jspsych(trials, apart=True)
+        rows[4]["response"] = None  # The first choice after the survey
+        return rows
+
+    files = save(tmp_path, layout)
+    assert_like_the_plain_loop(
+        bandits.read_trials(files, choice="response", reward="won", skip={"practice": True})
+    )
+
+
+def test_one_key_throughout_is_still_a_choice(tmp_path):
+    files = save(tmp_path, lambda trials: psychopy([(0, 1)] * len(trials)))
+    trials = bandits.read_trials(
+        files.with_name("P0.csv"), choice="resp.keys", reward="won", only={"practice.thisN": ""}
+    )
+    assert trials[["choice", "reward"]].to_numpy().tolist() == [[0, 1]] * 40
+
+
+def test_dropping_practice_does_not_drop_a_test_in_silence(tmp_path):
+    test = [{"test.thisN": n, "test.keys": "fj"[n % 2]} for n in range(4)]
+    files = save(tmp_path, lambda trials: psychopy(trials) + test)
+    columns = {"choice": "resp.keys", "reward": "won"}
+    with pytest.raises(DataError, match="also has choices in test.keys") as asked:
+        bandits.read_trials(files, **columns, only={"practice.thisN": ""})
+    only = ast.literal_eval(re.findall("`only=(.*?)`", str(asked.value))[0])
+    assert_like_the_plain_loop(bandits.read_trials(files, **columns, only=only))
+
+
+def test_json_saved_as_txt(tmp_path):
+    save(tmp_path, jspsych, ".json")
+    files = [path.rename(path.with_suffix(".txt")) for path in sorted(tmp_path.iterdir())]
+    assert_like_the_plain_loop(
+        bandits.read_trials(files, choice="response", reward="won", skip={"practice": True})
+    )
+
+
+IOWA = pd.DataFrame({"choice": [1, 2, 1], "gain": [100, 50, 100], "loss": [-250, 0, 0]})
+
+
+def test_a_model_reads_the_gain_and_the_loss_that_were_added_up():
+    class Valence(bandits.SoftmaxModel):
+        parameters = {"weight": (0, 1)}
+        outcomes = ["gain", "loss"]
+
+        def start(self):
+            return {"V": 0}
+
+        def utilities(self, V):
+            return V / 100
+
+        def update(self, V, chosen, reward):
+            return V + chosen * (self.gain + self.weight * self.loss)
+
+    trials = bandits.read_trials(IOWA, reward=["gain", "loss"], reward_range=(-150, 100))
+    expected = -np.log([2, 1 + np.exp(0.75), 1 + np.exp(0.5 - 0.75)]).sum()
+    assert bandits.log_likelihood(Valence, trials, {"weight": 0.1}).item() == pytest.approx(expected)
+    played = bandits.simulate(Valence, trials, {"weight": 0.1}, participants=9, rng=0)
+    assert (played["gain"] + played["loss"] == played["raw_reward"]).all()
+
+
+def test_messages_about_a_sum_of_rewards_name_the_cause():
+    with pytest.raises(DataError, match="These run from -150 to 100"):
+        bandits.read_trials(IOWA, reward=["gain", "loss"], reward_range=(-100, 100))
+    with pytest.raises(DataError, match=r"`reward=\['gain', 'loss'\]` if they are negative"):
+        bandits.read_trials(IOWA, reward=["gain", "-loss"], reward_range=(0, 350))
