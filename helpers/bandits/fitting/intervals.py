@@ -8,7 +8,7 @@ import numpy as np
 from ..model import Array
 from .newton import Points, climb, leaders
 from .problem import HAIR, LEVEL, Problem
-from .search import Found, best_apart, highest
+from .search import Found, best_apart, effort, highest
 from .surface import measure
 
 MAX_ROUNDS = 60
@@ -107,21 +107,22 @@ class Profile:
 
     def _best_in(self, box: Array, person: Array, best: Points, floor: Array, enough: Array) -> Points:
         """Move each point to the best in its `box`: guess, then try the guesses, then climb from them."""
-        problem, k = self.problem, box.shape[2]
+        problem, k, care = self.problem, box.shape[2], effort(self.problem)
+        hopeless = floor - HOPELESS * care
         surveyed, hopes = self.survey.within(problem, person, box)
         ridge = best.follow(best.at.clip(*box)).clip(*box)
         drop = np.einsum("ni,nij,nj->n", ridge - best.at, best.curvature, ridge - best.at) / 2
         best.value = np.maximum(best.value - drop / 2, hopes.max(axis=0))
-        if not len(ends := np.flatnonzero((best.value >= floor - HOPELESS) | (enough > floor))):
+        if not len(ends := np.flatnonzero((best.value >= hopeless) | (enough > floor))):
             return best
         idle = np.where(problem.learns, box[0], ridge)  # With no learning, a weight can be anything.
-        count = k + 1 if (enough > floor).any() else max(k - 1, 1)  # An exact end takes more care.
-        tops = best_apart(surveyed[..., ends], hopes[:, ends], count, -np.inf)[1]
+        count = k + 1 if (enough > floor).any() else max(k - 1, 1)  # An exact end takes more guesses.
+        tops = best_apart(surveyed[..., ends], hopes[:, ends], count * care, -np.inf)[1]
         places = np.vstack([ridge[ends], idle[ends], tops]).reshape(-1, len(ends), k).transpose(2, 0, 1)
         top, height = highest(places, heights := problem.heights(best.who[ends], places))
         best.at[ends], best.value[ends] = top[:, 0].T, height[0]
-        worth = np.where(height[0] < enough[ends], np.minimum(height[0], floor[ends] - HOPELESS), np.inf)
-        rows, at = best_apart(places, heights, 2, worth)
+        worth = np.where(height[0] < enough[ends], np.minimum(height[0], hopeless[ends]), np.inf)
+        rows, at = best_apart(places, heights, 2 * care, worth)
         if len(rows := ends[rows]):
             starts, goal = Points.unseen(best.who[rows], at), (box[:, rows], floor[rows], enough[rows])
             found = climb(partial(measure, problem), starts, rows, 3 * k + 3, 5e-3, *goal)

@@ -27,9 +27,11 @@ def explore(problem: Problem, who: Array, hints: Array) -> Points:
     """A few steps up from the best places of an even screen, and from the `hints` (k x hints x people)."""
     k = len(problem.names)
     size, rungs, count = (8, 4, 1) if k < 3 else (2 ** np.clip(k + 1, 5, 8), 8, max(3, k - 1))
-    places = _design(problem, who, size * (effort := _effort(problem)), rungs)
+    places = _design(problem, who, size * effort(problem), rungs)
     heights = problem.heights(who, places)
-    person, at = best_apart(places, heights, count * effort, heights.max(axis=0) - 10 * effort)
+    person, at = best_apart(
+        places, heights, count * effort(problem), heights.max(axis=0) - 10 * effort(problem)
+    )
     whose = np.append(who[person], np.tile(who, hints.shape[1]))
     starts = Points.unseen(whose, np.vstack([at, *hints.transpose(1, 2, 0)]))
     return climb(partial(measure, problem), starts, starts.who, steps=k + 1, tolerance=3e-3)
@@ -66,11 +68,11 @@ def _look_around(problem: Problem, best: Points) -> tuple[Points, Survey]:
     # Only the peaks of a line are worth a climb.
     lines = np.pad(hopes[: count * RUNGS].reshape(count, RUNGS, n), [(0, 0), (1, 1), (0, 0)], "edge")
     known[: count * RUNGS] |= (lines[:, 1:-1] < np.maximum(lines[:, :-2], lines[:, 2:])).reshape(-1, n)
-    person, at = best_apart(places, np.where(known, -np.inf, hopes), 3 * _effort(problem), best.value - 2)
+    person, at = best_apart(places, np.where(known, -np.inf, hopes), 3 * effort(problem), best.value - 2)
     return Points.unseen(best.who[person], at), seen
 
 
-def _effort(problem: Problem) -> int:
+def effort(problem: Problem) -> int:
     """A survey covers a softmax with moderate weights and up to two rates. All else takes more starts."""
     plain = problem.single and problem.learns.sum() <= 2 and (problem.hilly == problem.learns).all()
     return 1 if plain or len(problem.names) < 2 else 4

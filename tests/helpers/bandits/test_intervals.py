@@ -79,3 +79,16 @@ def test_intervals_match_the_profile_of_a_dense_grid(level):
         for name, axis, width in [("alpha", 1, 1), ("beta", 0, 20)]:
             found = ends.loc[(person, name), ["low", "high"]] / width
             np.testing.assert_allclose(found, grid[near.any(axis=axis)][[0, -1]], atol=0.01)
+
+
+def test_no_other_hill_lies_beyond_an_intervals_end():
+    trials, model = learners(60, 30), own_models.Lapsing
+    result = fit(model, trials)
+    ends = result.intervals().set_index(["participant", "parameter"])
+    grid = {name: np.linspace(*pair, 21) for name, pair in model.parameters.items()}
+    beyond = []
+    for person, rows in trials.groupby("participant"):
+        table = bandits.likelihood_grid(model, rows, grid).table
+        near = table[table["log_likelihood"] > result.table["log_likelihood"][person] - 1.9]
+        beyond += [not near[name].between(*ends.loc[(person, name), ["low", "high"]]).all() for name in grid]
+    assert np.mean(beyond) < 0.02
