@@ -6,6 +6,8 @@ A few long games are cut into pieces, which are replayed side by side.
 """
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -51,8 +53,9 @@ class Engine:
         with np.errstate(all="ignore"):
             np.setbufsize(BUFFER)
             for column, blocks in self.replay(who, theta):
-                sums: Any = sum(summary(block).astype(float) for block in blocks)
-                sums = sums.reshape(len(sums), -1, len(column)).sum(axis=1)
+                sums = reduce(iadd, (summary(block).astype(float) for block in blocks))
+                if sums.shape[1] > len(column):
+                    sums = sums.reshape(len(sums), -1, len(column)).sum(axis=1)
                 total = total if len(total) else np.zeros((len(sums), len(who)))
                 first = np.flatnonzero(changes(column))
                 total[:, column[first]] += np.add.reduceat(sums, first, axis=1)
@@ -93,7 +96,11 @@ class Engine:
         columns = {name: values.take(rows, axis=1, mode="clip") for name, values in self._columns.items()}
         chosen = columns.pop("_choice") == np.arange(options, dtype=np.int16)[:, None, None, None]
         columns = {name: as_floats(values, dtype) for name, values in columns.items()}
-        chosen, reward, tiled = chosen.astype(dtype), columns.pop("_reward"), np.tile(theta, pieces)
+        chosen, reward, tiled = (
+            chosen.astype(dtype),
+            columns.pop("_reward"),
+            np.tile(theta, pieces) if cut else theta,
+        )
 
         # NumPy is quickest on small arrays when their shapes are equal.
         rates = tiled[np.arange(len(picks))[:, None], picks][:, None].repeat(options, 1)
