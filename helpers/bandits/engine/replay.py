@@ -24,7 +24,7 @@ from .verification import check_model, verify
 WIDTH = 16384  # options x memories x games replayed together
 BLOCK_TRIALS = 64
 CELLS = 4_000_000  # options x trials x games unpacked together
-NARROW, PIECE = 1200, 8  # Below this width, games are cut into pieces of 1 to 4 times this many trials.
+NARROW, PIECE = 2400, 8  # Below this width, games are cut into pieces of 1 to 4 times this many trials.
 BUFFER = 128  # With its usual 8,192, NumPy copies short rows before it works on them, at twice the cost.
 
 
@@ -85,9 +85,8 @@ class Engine:
         model, options, dtype, candidates = self.model, self.games.options, theta.dtype, theta.shape[1]
         first, stop = self.games.edges[which], self.games.edges[which + 1]
         length, across = int((stop - first).max()), options * picks.shape[1] * len(which)
-        cut = (
-            cut and across < NARROW and 6 * PIECE < length < CELLS / max(across, candidates * len(which) / 8)
-        )
+        longest = CELLS / max(across, candidates * len(which) / 8)
+        cut = cut and across * len(slots) < NARROW and 6 * PIECE < length < longest
         piece = min(max(PIECE, length * across // WIDTH), 4 * PIECE) if cut else length
         pieces, length = -(-length // piece), piece
         first = first + length * np.arange(pieces)[:, None]
@@ -96,14 +95,11 @@ class Engine:
         columns = {name: values.take(rows, axis=1, mode="clip") for name, values in self._columns.items()}
         chosen = columns.pop("_choice") == np.arange(options, dtype=np.int16)[:, None, None, None]
         columns = {name: as_floats(values, dtype) for name, values in columns.items()}
-        chosen, reward, tiled = (
-            chosen.astype(dtype),
-            columns.pop("_reward"),
-            np.tile(theta, pieces) if cut else theta,
-        )
+        chosen, reward = chosen.astype(dtype), columns.pop("_reward")
+        theta, whole = np.tile(theta, pieces) if cut else theta, theta
 
         # NumPy is quickest on small arrays when their shapes are equal.
-        rates = tiled[np.arange(len(picks))[:, None], picks][:, None].repeat(options, 1)
+        rates = theta[np.arange(len(picks))[:, None], picks][:, None].repeat(options, 1)
         learner = players(model, options, rates, 2)
         memories = first_memories(learner, (picks.shape[1], len(first)), dtype)
         size = min(length, BLOCK_TRIALS)
@@ -116,12 +112,11 @@ class Engine:
                 if not cut:
                     memories = list(self._learn(learner, memories, seen, past))
                 elif not self._leap(learner, memories, seen, past, len(which)):
-                    yield from self._blocks(which, theta, picks, slots, cut=False)
+                    yield from self._blocks(which, whole, picks, slots, cut=False)
                     return
             trial, game = np.nonzero(np.arange(length)[now, None] >= left[short])
-            yield Block(
-                model, tiled, past[2:], slots, seen, chosen[:, now], (trial, short[game]), first + start
-            )
+            beyond = trial, short[game]
+            yield Block(model, theta, past[2:], slots, seen, chosen[:, now], beyond, first + start)
 
     def _learn(self, learner: Model, memories: Any, seen: dict[str, Array], past: Array) -> Array:
         """The trial loop. `past` holds the choices and rewards, and gets what was remembered before each."""
