@@ -1,10 +1,11 @@
 """Fitting, against compiled code.
 
 100 simulated players of 500 trials go through `bandits.fit` as a DataFrame. The peer is a warm numba
-likelihood with five random L-BFGS-B starts. Each gets the best of three runs. The peer gives no flags; the
-first ratio is for that work. The second adds the searches behind our flags, which run when `table` is first
-read. "numba as good" is the share of players for whom the peer comes within 0.001 of our fit. The speed comes
-from fitting many people at once, so it is least on one record. Those rows are means of ten, with flags.
+likelihood with five random L-BFGS-B starts. Each row is the mean of five studies, timed in turn. The peer
+gives no flags; the first ratio is for that work. The second adds the searches behind our flags, which run
+when `table` is first read. "numba as good" is the share of players for whom the peer comes within 0.001 of
+our fit. The speed comes from fitting many people at once, so it is least on one record. Those rows are means
+of ten, with flags.
 """
 
 import numpy as np
@@ -39,6 +40,15 @@ def crowd(model, seed, *size):
     return timed(lambda: bandits.fit(model, trials).table)[0]
 
 
+def contest(model, trials, rng):
+    import numba_peer
+
+    ours, result = timed(lambda: bandits.fit(model, trials))
+    flags, table = timed(lambda: result.table)
+    theirs, peer = timed(lambda: numba_peer.fit(model, trials, rng))
+    return ours, flags, theirs, np.mean(peer > table["log_likelihood"] - 1e-3)
+
+
 def main(rng):
     import numba_peer
 
@@ -47,12 +57,8 @@ def main(rng):
         bandits.fit(model, warm := players(model, rng, 2))
         numba_peer.fit(model, warm, rng)
         for source in SOURCES:
-            trials = players(source, rng)
-            runs = [timed(lambda m=model, t=trials: bandits.fit(m, t)) for _ in range(3)]
-            ours, result = min(time for time, _ in runs), runs[0][1]
-            flags = min(timed(lambda f=fit: f.table)[0] for _, fit in runs)
-            theirs, peer = timed(lambda m=model, t=trials: numba_peer.fit(m, t, rng), 3)
-            share = np.mean(peer > result.table["log_likelihood"] - 1e-3)
+            runs = [contest(model, players(source, rng), rng) for _ in range(5)]
+            ours, flags, theirs, share = np.mean(runs, axis=0)
             times = f"{ours:.3f}", f"{theirs / ours:.1f}×", f"{theirs / (ours + flags):.1f}×"
             row(model.__name__, source.__name__, *times, f"{share:.0%}")
 
