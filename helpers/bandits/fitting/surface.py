@@ -26,7 +26,7 @@ class Survey(NamedTuple):
         far = np.abs(inside**2 - places**2)
         # A weight may also get there along a ridge, at a cost that grows only with its logarithm.
         along = np.minimum(stiffness * shift**2 / 4, 50 * far**2)
-        return inside, hopes - np.where(problem.hilly[:, None, None], 20 * far, along).sum(axis=0)
+        return inside, hopes - np.where(problem.hilly[:, None, None], 60 * far, along).sum(axis=0)
 
 
 def measure(problem: Problem, who: Array, at: Array) -> Points:
