@@ -27,6 +27,9 @@ CELLS = 4_000_000  # options x trials x games unpacked together
 NARROW, PIECE = 2400, 8  # Below this width, games are cut into pieces of 1 to 4 times this many trials.
 BUFFER = 128  # With its usual 8,192, NumPy copies short rows before it works on them, at twice the cost.
 
+# Once it has freed a large array, Linux's allocator stops fetching fresh pages for each block.
+np.empty(30_000_000, np.uint8)
+
 
 class Engine:
     """A model that has been checked, and the games to replay through it."""
@@ -37,8 +40,6 @@ class Engine:
             raise DataError("Every trial was missed, so there is nothing to fit or score.")
         self.model, self.games, columns = model, games, gather(model, games)
         self.links, self.gaps = verify(model, games.options, columns), bool(np.isnan(games.reward).any())
-        # Once it has freed a large array, Linux's allocator stops fetching fresh pages for each block.
-        np.empty(30_000_000, np.uint8)
         self._columns = {"_choice": games.choice[None], "_reward": games.reward[None]} | columns
 
     def score(self, who: Array, theta: Array) -> Array:
