@@ -76,7 +76,7 @@ def test_an_api_page_explains_every_keyword_of_a_reader_and_shows_nothing_privat
         # A reader may leave a keyword to another that it names, or to the list of those that all share.
         cited = words(signature.parent) & set(readers)
         explained = shared.union(*(words(page.find(id=f"{part.__name__}.{n}").parent.dd) for n in cited))
-        assert keywords - explained == set(), name
+        assert (keywords - {"how"} | set(Reading.__annotations__)) - explained == set(), name
 
 
 def test_the_bibliography_goes_by_author_and_year(site):
