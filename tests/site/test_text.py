@@ -9,6 +9,7 @@ import yaml
 from built_site import soup
 
 from helpers import DataError, bandits, notifications, preferences
+from helpers.tables.files import Reading
 from workbook.labs import master
 from workbook.paths import COURSE
 from workbook.site import pages
