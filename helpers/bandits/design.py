@@ -74,7 +74,7 @@ class Design:
 
         :meta private:
         """
-        count = np.bincount(pd.factorize(self.trials["participant"])[0])
+        count = self.games.shown
         whose = self.games.people.get_indexer(players)
         whose = np.arange(len(players)) % len(count) if (whose < 0).any() else whose
         rows = spans((count.cumsum() - count)[whose], count[whose])
