@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..errors import DataError, check_count
 from ..progress import progress
-from ..tables.files import MAX_ROWS
+from ..tables.formats import MAX_ROWS
 from .design import Design
 from .engine.columns import as_floats, gather, named
 from .engine.games import pack

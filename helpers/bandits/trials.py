@@ -10,7 +10,8 @@ import pandas as pd
 
 from ..arrays import as_list
 from ..errors import DataError
-from ..tables.columns import Table, plain_name
+from ..tables.cells import plain_name
+from ..tables.columns import Table
 from ..tables.doubts import ask_if_split
 from ..tables.files import Reading, read_table
 from ..tables.sources import Column, Rows, Sources, if_given, picked, read_columns, refuse_repeats

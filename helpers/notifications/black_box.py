@@ -7,7 +7,7 @@ from typing import Any, Self
 import pandas as pd
 
 from ..errors import DataError, check_fraction
-from ..tables.columns import plain_value
+from ..tables.cells import plain_value
 from .coding import Coded
 from .log import answered, incoming, one_person
 from .rules.columns import check_context

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from ..tables.columns import plain_value
+from ..tables.cells import plain_value
 from .clustering import TitleTypes, Type, typed
 from .coding import Coded
 from .rules.applying import within

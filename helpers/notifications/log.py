@@ -10,7 +10,8 @@ import pandas as pd
 
 from ..arrays import Array, as_list
 from ..errors import DataError, listing
-from ..tables.columns import Table, plain_name, plain_value
+from ..tables.cells import plain_name, plain_value
+from ..tables.columns import Table
 from ..tables.doubts import ask_if_split, reread, settled
 from ..tables.files import Reading
 from ..tables.sources import Column, Rows, Sources, chosen_rows, if_given, read_columns, refuse_repeats

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import DataError, listing
-from ..tables.columns import Table, plain_name, plain_value
+from ..tables.cells import plain_name, plain_value
+from ..tables.columns import Table
 
 TRUST = re.compile("valid|confiden|quality")
 FAILED = re.compile(r"(in|not.?)valid|lost|bad|blink|missing|no.?(data|eyes?)|eyes.?not.?found")

@@ -13,9 +13,17 @@ import pandas as pd
 
 from ..arrays import Array, as_list, factorized
 from ..errors import DataError, listing, suggestion
-from .cells import DECIMAL, GROUPED, SHORT, blank, numbers_if_all, plain_measures, plain_numbers
-from .cells import plain_name as plain_name
-from .cells import plain_value as plain_value
+from .cells import (
+    DECIMAL,
+    GROUPED,
+    SHORT,
+    blank,
+    numbers_if_all,
+    plain_measures,
+    plain_name,
+    plain_numbers,
+    plain_value,
+)
 from .names import Aliases, ask_about, case_twins, caseless, renamed, slips
 
 FILE_AND_ROW = ["(file)", "(row)"]  # The index of a table that was joined from several files.

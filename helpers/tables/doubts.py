@@ -13,7 +13,8 @@ import pandas as pd
 
 from ..arrays import Array, as_list
 from ..errors import listing
-from .columns import Table, plain_name, plain_value
+from .cells import plain_name, plain_value
+from .columns import Table
 
 # Nothing in the values tells Ann and Bo, mixed at random, from two places. There the header may.
 PERSON = re.compile(

@@ -8,10 +8,9 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 import pandas as pd
 
 from ..errors import DataError, listing
-from .columns import FILE_AND_ROW, Table, plain_name
-from .formats import HEADER_WITHIN as HEADER_WITHIN
-from .formats import MAX_ROWS as MAX_ROWS
-from .formats import read_file, unpacked
+from .cells import plain_name
+from .columns import FILE_AND_ROW, Table
+from .formats import MAX_ROWS, read_file, unpacked
 from .names import Aliases
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame

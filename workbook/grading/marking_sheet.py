@@ -12,7 +12,7 @@ from openpyxl.styles import Alignment, Font, NamedStyle, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from helpers.tables.columns import plain_name
+from helpers.tables.cells import plain_name
 
 from ..labs import quiz
 from ..labs.master import Lab

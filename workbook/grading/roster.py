@@ -10,7 +10,8 @@ from functools import cached_property
 from pathlib import Path
 
 from helpers.errors import DataError, listing
-from helpers.tables.columns import Table, plain_name
+from helpers.tables.cells import plain_name
+from helpers.tables.columns import Table
 from helpers.tables.files import read_table
 
 from .intake import folded

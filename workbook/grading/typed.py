@@ -12,8 +12,9 @@ from pathlib import Path
 from openpyxl import load_workbook
 
 from helpers.errors import DataError, listing
-from helpers.tables.columns import plain_name, plain_value
-from helpers.tables.files import HEADER_WITHIN, read_table
+from helpers.tables.cells import plain_name, plain_value
+from helpers.tables.files import read_table
+from helpers.tables.formats import HEADER_WITHIN
 
 from ..labs import quiz
 from ..labs.master import Lab

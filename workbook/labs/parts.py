@@ -6,7 +6,7 @@ from inspect import cleandoc
 from typing import Any
 
 from helpers.errors import DataError, listing
-from helpers.tables.columns import plain_name
+from helpers.tables.cells import plain_name
 
 from ..checking.notebooks import ANSWER_MARK
 

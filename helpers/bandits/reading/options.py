@@ -9,7 +9,8 @@ import pandas as pd
 
 from ...arrays import Array, as_list
 from ...errors import DataError, listing
-from ...tables.columns import Table, plain_value
+from ...tables.cells import plain_value
+from ...tables.columns import Table
 from ...tables.names import near_pairs
 
 MAX_OPTIONS = 1000

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...arrays import Array, as_list, factorized
 from ...errors import DataError, listing
-from ...tables.columns import plain_value
+from ...tables.cells import plain_value
 
 MAX_CONTEXT = 30
 SMALL = 10_000  # A table this large is filled outright, however few the rows.

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from helpers.errors import listing
-from helpers.tables.columns import Table, plain_name, plain_value
+from helpers.tables.cells import plain_name, plain_value
+from helpers.tables.columns import Table
 
 from ..sheets import as_csv
 from . import Entry, Layout, Mark, Owner, letters, spellings
